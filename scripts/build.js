@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { copyFile, mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const { version } = JSON.parse(await readFile('package.json', 'utf8'));
+
+/** Checked definitions are cached on disk; any change to the checking code must void that cache. */
+async function schemaFingerprint() {
+  const hash = createHash('sha256');
+  const files = await readdir('src/schema', { recursive: true });
+  for (const file of files.filter((name) => name.endsWith('.ts')).toSorted()) {
+    hash.update(await readFile(`src/schema/${file}`));
+  }
+  return hash.update(await readFile('package-lock.json')).digest('hex');
+}
+
+const common = {
+  bundle: true,
+  minify: true,
+  sourcemap: 'linked',
+  logLevel: 'warning',
+  define: { BUILD: JSON.stringify({ version, schemaFingerprint: await schemaFingerprint() }) },
+};
+const node = { ...common, platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] };
+const present = (entries) =>
+  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
+
+await rm('dist', { recursive: true, force: true });
+await mkdir('dist');
+await Promise.all([
+  build({
+    ...node,
+    entryPoints: present({ extension: 'src/extension.ts' }),
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    external: ['vscode'],
+  }),
+  // Split, so that heavy libraries load on first use. Chunks sit beside the entries and the wasm.
+  build({
+    ...node,
+    entryPoints: present({ cli: 'src/cli/main.ts', worker: 'src/link/owner/worker.ts' }),
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url),__filename=import.meta.filename,__dirname=import.meta.dirname;',
+    },
+  }),
+  build({
+    ...common,
+    entryPoints: present({
+      form: 'webview-ui/form/main.tsx',
+      results: 'webview-ui/results/main.tsx',
+      guide: 'webview-ui/guide/main.tsx',
+    }),
+    outdir: 'dist/webview',
+    format: 'esm',
+    target: 'es2022',
+    loader: { '.ttf': 'file' },
+  }),
+  copyFile('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm'),
+]);
