@@ -1,0 +1,22 @@
+/** `usage` is a wrong or ambiguous request; `offline` means that no engine answered. */
+export type UserErrorCode = 'usage' | 'conflict' | 'offline' | 'failed';
+
+/** An error whose message is written for the user. It keeps its code across the RPC. */
+export class UserError extends Error {
+  constructor(
+    message: string,
+    readonly code: UserErrorCode = 'failed',
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
