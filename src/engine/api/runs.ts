@@ -1,0 +1,114 @@
+import { UserError } from '../../schema/errors.ts';
+import { keyOf, splitKey } from '../../schema/identity.ts';
+import type { Listener } from '../../schema/rpc/engine.ts';
+import type { HistoryQuery, RunsApi } from '../../schema/rpc/runs.ts';
+import { isOver, type Run, type RunDetail } from '../../schema/run.ts';
+import { runAgain, runNow, runWorkflow } from '../queue/by-hand.ts';
+import { stopRuns } from '../queue/stop.ts';
+import type { Services } from '../services.ts';
+import { sendEntries } from './updates.ts';
+
+const trial = (): Promise<typeof import('../queue/trial.ts')> => import('../queue/trial.ts');
+
+export function runsApi(services: Services, client: Listener, signal: AbortSignal): RunsApi {
+  const { runs, automations, catalog, queue, store, events } = services;
+  const followed = new Map<string, () => void>();
+  signal.addEventListener('abort', () => followed.forEach((stop) => stop()));
+
+  function find(runId: string): Run {
+    const run = runs.get(runId);
+    if (!run) throw new UserError(`There is no run "${runId}"`, 'usage');
+    return run;
+  }
+
+  function detailOf(runId: string): RunDetail {
+    const run = find(runId);
+    const pending = isOver(run) ? [] : (queue.attemptOf(runId)?.transcript.pending() ?? []);
+    const name =
+      automations.get(run.key)?.plan?.automation.name ?? splitKey(run.key).id.replace(/^\w+\//, '');
+    return {
+      run: runs.parts.whole(run),
+      name,
+      event: runs.parts.event(run),
+      entries: [...runs.parts.entries(run), ...pending],
+    };
+  }
+
+  /** History outlives a removed file and a closed workspace, so a key with records needs no definition. */
+  function keyWithHistory(ref: string): string {
+    const hasFile = catalog.shelves.all('automation').some(({ id }) => id === ref);
+    const recorded = hasFile
+      ? undefined
+      : [ref, keyOf('home', ref)].find((key) => runs.before(key, Number.MAX_SAFE_INTEGER));
+    return recorded ?? automations.find(ref).source.key;
+  }
+
+  function withKeys({ automation, workflow, agent, ...query }: HistoryQuery): HistoryQuery {
+    return {
+      ...query,
+      automation: automation && keyWithHistory(automation),
+      workflow: workflow && catalog.find('workflow', workflow).key,
+      agent: agent && catalog.find('agent', agent).key,
+    };
+  }
+
+  async function waitFor(runId: string): Promise<Run> {
+    let run = find(runId);
+    while (!isOver(run)) {
+      run = await new Promise<Run>((resolve, reject) => {
+        const settle = (changed?: Run): void => {
+          if (changed && (changed.id !== runId || !isOver(changed))) return;
+          events.off('runChanged', settle);
+          signal.removeEventListener('abort', abandon);
+          if (changed) resolve(changed);
+          else reject(new UserError('The engine stopped before the run ended', 'offline'));
+        };
+        const abandon = (): void => settle();
+        events.on('runChanged', settle);
+        signal.addEventListener('abort', abandon);
+      });
+      // Only what is on disk counts as over.
+      await store.write(() => undefined).catch(() => (run = find(runId)));
+    }
+    return runs.parts.whole(run);
+  }
+
+  return {
+    history: async (query) => runs.history(withKeys(query)),
+    getRun: async (runId) => detailOf(runId),
+    async follow(runId) {
+      const detail = detailOf(runId);
+      followed.get(runId)?.();
+      followed.set(runId, sendEntries(services, client, runId));
+      return detail;
+    },
+    async unfollow(runId) {
+      followed.get(runId)?.();
+      followed.delete(runId);
+    },
+    waitFor,
+    runNow: async (ref) => runNow(services, automations.find(ref)),
+    runWorkflow: (ref, inputs) => runWorkflow(services, ref, inputs),
+    testRun: async (subject, event = {}) => (await trial()).testRun(services, subject, event),
+    preview: async (subject, event = {}) => (await trial()).preview(services, subject, event),
+    replay: async (runId) => runAgain(services, find(runId), { cause: 'replay' }),
+    retry: async (runId) => runAgain(services, find(runId), { cause: 'retry', retryOf: runId }),
+    async reply(runId, text) {
+      const past = find(runId);
+      if (past.model === null)
+        throw new UserError('No model took part in that run, so there is nobody to reply to');
+      return runAgain(services, past, { cause: 'reply', reply: text, thread: past.thread, judged: true });
+    },
+    async stop(target) {
+      if (!target) return stopRuns(services, queue.keys());
+      const run = runs.get(target);
+      return run ? stopRuns(services, [run.key], run.id) : stopRuns(services, [keyWithHistory(target)]);
+    },
+    markRead: (runIds) =>
+      store.write(() => {
+        if (runIds === 'all') return runs.markAllRead();
+        for (const run of runIds.map((id) => runs.get(id)))
+          if (run?.unread) runs.update({ ...run, unread: false });
+      }),
+  };
+}

@@ -1,0 +1,104 @@
+/** Every change that the engine makes to definition files. None overwrites text that its author has not seen. */
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UserError } from '../../schema/errors.ts';
+import type { SaveRequest } from '../../schema/rpc/automations.ts';
+import { keptFolderOf } from '../actions/context.ts';
+import { stopRuns } from '../queue/stop.ts';
+import type { Services } from '../services.ts';
+import { Approvals } from './approvals.ts';
+import { coveredBy } from './covered-files.ts';
+import { readSoundDraft, type Draft } from './drafts.ts';
+import type { DefinitionFile } from './shelves.ts';
+import { readText } from './sources.ts';
+
+const FILE_NAME = /^(?!\.|(?:con|prn|aux|nul|com\d|lpt\d)$)[^\p{Cc}<>:"/\\|?*]{1,120}$/iu;
+
+export interface FileWrite {
+  source: Pick<DefinitionFile, 'id' | 'file' | 'text'>;
+  replaces: string | undefined;
+}
+
+function refuseConflicts(writes: FileWrite[]): void {
+  for (const { source, replaces } of writes) {
+    if (!FILE_NAME.test(source.id))
+      throw new UserError(`"${source.id}" can't be the name of a file`, 'usage');
+    const onDisk = readText(source.file);
+    if (onDisk === source.text || onDisk === replaces) continue;
+    const what =
+      replaces === undefined
+        ? 'exists already'
+        : `was ${onDisk === undefined ? 'removed' : 'changed'} in the meantime`;
+    throw new UserError(`${source.file} ${what}, so nothing was saved`, 'conflict');
+  }
+}
+
+/** Writes all of them or, on a conflict, none. The catalog still has to be refreshed. */
+export async function writeDefinitions(writes: FileWrite[]): Promise<void> {
+  refuseConflicts(writes);
+  for (const { source } of writes) {
+    await mkdir(dirname(source.file), { recursive: true });
+    await writeFileAtomic(source.file, source.text);
+  }
+}
+
+function writesOf(draft: Draft, request: SaveRequest): FileWrite[] {
+  const library = draft.library.map((source, index) => ({
+    source,
+    replaces: request.library![index]!.replaces,
+  }));
+  return [...library, { source: draft.source, replaces: request.replaces }];
+}
+
+/** Writes and approves. Gives the automation's key. */
+export async function saveAutomation(services: Services, request: SaveRequest): Promise<string> {
+  const draft = await readSoundDraft(services, request);
+  const { key, scope, text } = draft.source;
+  await writeDefinitions(writesOf(draft, request));
+  await services.store.write(() => new Approvals(services.store, key).grant(coveredBy(draft.plan, text)));
+  await services.catalog.refresh(scope);
+  services.events.emit('rowsChanged', [key]);
+  return key;
+}
+
+/** Gives the automation's key. Nothing that runs today is touched, a workflow or agent included. */
+export async function proposeAutomation(services: Services, request: SaveRequest): Promise<string> {
+  const draft = await readSoundDraft(services, request);
+  const { key, scope, id } = draft.source;
+  const writes = writesOf(draft, request);
+  refuseConflicts(writes);
+  const approvals = new Approvals(services.store, key);
+  const exists = readText(draft.source.file) !== undefined;
+  const changesFiles = writes.some(
+    ({ source, replaces }) => replaces !== undefined && replaces !== source.text,
+  );
+  if (exists && !changesFiles) return key;
+  // The mark is stored before the file appears, so it is never seen unmarked.
+  await services.store.write(() => {
+    if (!exists) approvals.require();
+    if (changesFiles) approvals.propose({ change: { ...request, scope, id } });
+  });
+  if (!exists) await writeDefinitions(writes.filter(({ replaces }) => replaces === undefined));
+  await services.catalog.refresh(scope);
+  services.events.emit('rowsChanged', [key]);
+  return key;
+}
+
+export async function deleteAutomation(
+  services: Services,
+  { key, scope, file }: DefinitionFile,
+): Promise<void> {
+  const { store, runs, catalog, home } = services;
+  await rm(file, { force: true });
+  await catalog.refresh(scope);
+  await stopRuns(services, [key]);
+  await store.write(() => {
+    runs.remove('key = ?', key);
+    store.change('DELETE FROM state WHERE owner = ?', key);
+    store.change('DELETE FROM repeats WHERE key = ?', key);
+  });
+  await runs.parts.sweep((runId) => runs.get(runId) !== undefined);
+  for (const purpose of ['work', 'memory'] as const)
+    await rm(keptFolderOf(home, key, purpose), { recursive: true, force: true });
+}

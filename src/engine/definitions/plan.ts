@@ -1,0 +1,74 @@
+import { checkLinks } from '../../schema/checks/links.ts';
+import type { Finding } from '../../schema/problem.ts';
+import { secretsIn } from '../../schema/template.ts';
+import { modelsIn, usesOf, type Uses } from '../../schema/uses.ts';
+import { modelProblem } from '../models/availability.ts';
+import { missingSecret } from '../secrets/secrets.ts';
+import type { Services } from '../services.ts';
+import type { AutomationDefinition } from './definition.ts';
+import type { Shelves } from './shelves.ts';
+
+/** An automation together with the workflows and agents that it names, worked out once per edit. */
+export interface Plan {
+  automation: AutomationDefinition;
+  shelves: Shelves;
+  uses: Uses;
+  /** Faults between the files. The trigger keeps going, and each run fails with the first of them. */
+  faults: Finding[];
+  /** Whether any of it reads `previous`, which costs a query. */
+  readsPrevious: boolean;
+}
+
+export function planOf(automation: AutomationDefinition, shelves: Shelves): Plan {
+  const { spec, scope } = automation;
+  const uses = usesOf(spec, scope, shelves.shelf);
+  const text = JSON.stringify([
+    spec,
+    uses.workflows.map(shelves.shelf.workflow),
+    uses.agents.map(shelves.shelf.agent),
+  ]);
+  return {
+    automation,
+    shelves,
+    uses,
+    faults: checkLinks(spec, scope, shelves.shelf),
+    readsPrevious: text.includes('previous'),
+  };
+}
+
+/** The secrets that a plan reads, each under the name that it would be read by. */
+export function secretsOf(
+  { automation, uses }: Plan,
+  { secrets }: Services,
+): { name: string; path: Finding['path'] }[] {
+  const { when, only_when: conditions, do: action } = automation.spec;
+  const ofTrigger = [
+    ...secretsIn(when),
+    ...[when.webhook?.secret, when.webhook?.verify_token].flatMap((name) => name ?? []),
+  ];
+  return [
+    ...ofTrigger.map((name) => ({ name, path: ['when'] })),
+    ...secretsIn(conditions).map((name) => ({
+      name: secrets.nameFor(name, action?.run_as),
+      path: ['only_when'],
+    })),
+    ...uses.actions.flatMap((used) =>
+      secretsIn({ ...used.action, steps: undefined }).map((name) => ({
+        name: secrets.nameFor(name, used.action.run_as ?? action?.run_as),
+        path: used.path,
+      })),
+    ),
+  ];
+}
+
+/** Why its runs would fail as things stand. */
+export function obstaclesTo(plan: Plan, services: Services): Finding[] {
+  const secrets = secretsOf(plan, services)
+    .filter(({ name }) => !services.secrets.sourceOf(name))
+    .map(({ name, path }) => ({ message: missingSecret(name), path }));
+  const models = modelsIn(plan.uses, plan.shelves.shelf).flatMap(({ model, used }) => {
+    const message = modelProblem(model, services);
+    return message ? [{ message, path: [...used.path, used.action.ask ? 'ask' : 'agent', 'model'] }] : [];
+  });
+  return [...plan.faults, ...secrets, ...models];
+}

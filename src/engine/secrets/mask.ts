@@ -1,0 +1,53 @@
+import { mapStrings, type Json } from '../../schema/json.ts';
+
+const MASK = '••••••';
+/** Masking anything shorter would garble ordinary text, and so give the secret away. */
+const SHORTEST = 4;
+
+/** Hides known secrets in text, also as they look inside a URL or JSON. */
+export class Mask {
+  private readonly forms = new Set<string>();
+  private pattern: RegExp | undefined;
+
+  add(secret: string): void {
+    if (secret.length < SHORTEST || this.forms.has(secret)) return;
+    const forms = [
+      secret,
+      secret.trim(),
+      encodeURIComponent(Buffer.from(secret).toString()),
+      JSON.stringify(secret).slice(1, -1),
+    ];
+    for (const form of forms) if (form.length >= SHORTEST) this.forms.add(form);
+    this.pattern = undefined;
+  }
+
+  text(text: string): string {
+    return this.forms.size === 0 ? text : text.replace(this.compiled(), MASK);
+  }
+
+  json<Value extends Json>(value: Value): Value {
+    return this.forms.size === 0 ? value : (mapStrings(value, (text) => this.text(text)) as Value);
+  }
+
+  /** Splits streamed text before an ending that could be the start of a secret. */
+  splitSafely(text: string): [safe: string, held: string] {
+    const masked = this.text(text);
+    let cut = masked.length;
+    for (const form of this.forms) {
+      let start = masked.indexOf(form[0]!, Math.max(0, masked.length - form.length + 1));
+      while (start >= 0 && !form.startsWith(masked.slice(start))) start = masked.indexOf(form[0]!, start + 1);
+      if (start >= 0) cut = Math.min(cut, start);
+    }
+    return [masked.slice(0, cut), masked.slice(cut)];
+  }
+
+  private compiled(): RegExp {
+    return (this.pattern ??= new RegExp(
+      [...this.forms]
+        .toSorted((a, b) => b.length - a.length)
+        .map((form) => form.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
+        .join('|'),
+      'g',
+    ));
+  }
+}

@@ -1,0 +1,181 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { splitKey } from '../../schema/identity.ts';
+import type { HistoryQuery } from '../../schema/rpc/runs.ts';
+import { isOver, type Run } from '../../schema/run.ts';
+import type { Job, Ticket } from '../queue/job.ts';
+import type { EngineEvents } from '../services.ts';
+import type { SqlValue } from './journal.ts';
+import type { RunParts } from './run-parts.ts';
+import type { Store } from './store.ts';
+
+const computer = hostname();
+
+const parse = (record: string): Run => JSON.parse(record) as Run;
+/** An id starts with the run's number, so finding one needs no index. */
+const numberOf = (runId: string): number => Number.parseInt(runId, 36) || 0;
+const containing = (text: string): string => `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`;
+
+/** The records of runs. Changes belong inside `store.write`. */
+export class Runs {
+  private lastNumber: number;
+
+  constructor(
+    private readonly store: Store,
+    readonly parts: RunParts,
+    private readonly events: EngineEvents,
+  ) {
+    this.lastNumber = store.value<number | null>('SELECT max(number) FROM runs') ?? 0;
+  }
+
+  /** A record that is not stored yet. */
+  blank(key: string, now: number): Run {
+    const number = ++this.lastNumber;
+    const id = `${number.toString(36)}-${randomUUID().slice(0, 8)}`;
+    return {
+      id,
+      number,
+      automation: splitKey(key).id,
+      key,
+      cause: 'trigger',
+      status: 'queued',
+      reason: null,
+      detail: null,
+      condition: null,
+      count: 1,
+      attempt: 1,
+      scheduled_for: null,
+      queued_at: new Date(now).toISOString(),
+      started_at: null,
+      finished_at: null,
+      result: null,
+      result_cut: false,
+      error: null,
+      notified: false,
+      notify_reason: null,
+      model: null,
+      tokens: null,
+      watched: null,
+      computer,
+      unread: false,
+      thread: id,
+    };
+  }
+
+  /** `uses` lists the workflows and agents that the run belongs to, as `workflow:KEY` and `agent:KEY`. */
+  add({ run, ticket }: Job, eventJson: string, uses: string[]): void {
+    const bytes = this.parts.putEvent(run, eventJson);
+    this.store.change(
+      'INSERT INTO runs VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)',
+      run.number,
+      run.key,
+      run.status,
+      Date.parse(run.queued_at),
+      bytes,
+      run.thread,
+      JSON.stringify(uses),
+      JSON.stringify(run),
+      isOver(run) ? null : JSON.stringify(ticket),
+    );
+    this.events.emit('runChanged', run);
+  }
+
+  /** Stores the record as it is now. A run that is not over needs its ticket. */
+  update(run: Run, ticket?: Ticket, addedBytes = 0): void {
+    this.store.change(
+      'UPDATE runs SET status = ?, unread = ?, bytes = bytes + ?, record = ?, ticket = ? WHERE number = ?',
+      run.status,
+      Number(run.unread),
+      addedBytes,
+      JSON.stringify(run),
+      isOver(run) ? null : JSON.stringify(ticket),
+      run.number,
+    );
+    this.events.emit('runChanged', run);
+  }
+
+  /** `where` is SQL over the columns of `runs`. */
+  remove(where: string, ...parameters: SqlValue[]): void {
+    this.store.change(
+      `DELETE FROM run_parts WHERE number IN (SELECT number FROM runs WHERE ${where})`,
+      ...parameters,
+    );
+    this.store.change(`DELETE FROM runs WHERE ${where}`, ...parameters);
+    this.events.emit('historyChanged');
+  }
+
+  markAllRead(): void {
+    this.store.change(
+      `UPDATE runs SET unread = 0, record = json_set(record, '$.unread', json('false')) WHERE unread = 1`,
+    );
+    this.events.emit('historyChanged');
+  }
+
+  get(runId: string): Run | undefined {
+    const [run] = this.select('number = ?', numberOf(runId));
+    return run?.id === runId ? run : undefined;
+  }
+
+  unfinished(): Job[] {
+    return this.store
+      .rows<[string, string]>('SELECT record, ticket FROM runs WHERE ticket IS NOT NULL ORDER BY number')
+      .map(([record, ticket]) => ({ run: parse(record), ticket: JSON.parse(ticket) as Ticket }));
+  }
+
+  /** The automation's newest record before this number. */
+  before(key: string, number: number): Run | undefined {
+    return this.select('key = ? AND number < ? ORDER BY number DESC LIMIT 1', key, number)[0];
+  }
+
+  lastOver(key: string): Run | undefined {
+    return this.select('key = ? AND ticket IS NULL ORDER BY number DESC LIMIT 1', key)[0];
+  }
+
+  /** With all of its result. */
+  lastSuccess(key: string): Run | undefined {
+    const [run] = this.select(`key = ? AND status = 'ran' ORDER BY number DESC LIMIT 1`, key);
+    return run && this.parts.whole(run);
+  }
+
+  unreadCount(): number {
+    return this.store.value<number>('SELECT count(*) FROM runs WHERE unread = 1')!;
+  }
+
+  /** Newest first. The query's `automation`, `workflow` and `agent` must be keys. */
+  history(query: HistoryQuery): Run[] {
+    const clauses = ['number < ?'];
+    const parameters: SqlValue[] = [query.before ?? Number.MAX_SAFE_INTEGER];
+    const where = (clause: string, ...values: SqlValue[]): void => {
+      clauses.push(clause);
+      parameters.push(...values);
+    };
+    if (query.automation) where('key = ?', query.automation);
+    if (query.workflow) where('instr(uses, ?)', JSON.stringify(`workflow:${query.workflow}`));
+    if (query.agent) where('instr(uses, ?)', JSON.stringify(`agent:${query.agent}`));
+    if (query.thread) where('thread = ?', query.thread);
+    if (query.unread) where('unread = 1');
+    if (query.statuses?.every((status) => !isOver({ status }))) where('ticket IS NOT NULL');
+    if (query.statuses) where('instr(?, status)', query.statuses.join(' '));
+    if (query.search) {
+      // The plain scan rules out most rows before any JSON is parsed.
+      const pattern = containing(JSON.stringify(query.search).slice(1, -1));
+      where(`record LIKE ? ESCAPE '\\'`, pattern);
+      where(
+        `json_extract(record, '$.automation', '$.result', '$.error', '$.detail', '$.reason') LIKE ? ESCAPE '\\'`,
+        pattern,
+      );
+    }
+    const runs = this.select(
+      `${clauses.join(' AND ')} ORDER BY number DESC LIMIT ?`,
+      ...parameters,
+      query.limit,
+    );
+    return query.whole ? runs.map((run) => this.parts.whole(run)) : runs;
+  }
+
+  private select(where: string, ...parameters: SqlValue[]): Run[] {
+    return this.store
+      .rows<[string]>(`SELECT record FROM runs WHERE ${where}`, ...parameters)
+      .map(([record]) => parse(record));
+  }
+}
