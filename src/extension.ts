@@ -1,0 +1,42 @@
+import type * as vscode from 'vscode';
+import { lendWindow } from './editor/lending.ts';
+import { EngineThread } from './link/engine-thread.ts';
+import { homeFolder } from './link/home.ts';
+import { LastingConnection } from './link/lasting-connection.ts';
+import type { ClientApi } from './schema/rpc/engine.ts';
+import { registerForm } from './views/form/register.ts';
+import { Live } from './views/live.ts';
+import { registerResults } from './views/results/register.ts';
+
+let stop: (() => Promise<void>) | undefined;
+
+/** Awaits nothing: waiting on the editor's models here can deadlock. */
+export function activate(context: vscode.ExtensionContext): void {
+  const home = homeFolder();
+  const live = new Live();
+  const client: Partial<ClientApi> = { ...live.listener };
+  const thread = new EngineThread(context.asAbsolutePath('dist/worker.js'), home, console.error);
+  const connection = new LastingConnection({
+    home,
+    client,
+    async onConnected(api) {
+      await api.present(await lending.presence());
+      await live.connect(() => api.subscribe());
+    },
+    onDisconnected: () => live.disconnected(),
+  });
+  const lending = lendWindow(context, connection.api);
+  Object.assign(client, lending.window);
+  const shell = { context, api: connection.api, live };
+  context.subscriptions.push(live);
+  registerForm(shell);
+  registerResults(shell);
+  stop = () => {
+    connection.close();
+    return thread.stop();
+  };
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return stop?.();
+}

@@ -1,0 +1,3 @@
+import type { Shell } from '../shell.ts';
+
+export function registerForm(_shell: Shell): void {}

@@ -1,0 +1,3 @@
+import type { Shell } from '../shell.ts';
+
+export function registerResults(_shell: Shell): void {}
