@@ -1,0 +1,26 @@
+/** Makes names, results and errors fit the editor's native controls, and stay text in them. */
+
+const ZERO_WIDTH_SPACE = '\u200b';
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+export function oneLine(text: string, length = 200): string {
+  const start = text.trimStart().slice(0, length * 4);
+  return shorten(start.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
+}
+
+/** For quick picks and the status bar, which draw `$(name)` as an icon. */
+export function plainLabel(text: string, length?: number): string {
+  return oneLine(text, length).replaceAll('$(', `$${ZERO_WIDTH_SPACE}(`);
+}
+
+/** For notifications and a view's message, where `[text](command:…)` is a link and nothing escapes it. */
+export function plainMessage(text: string, length = 400): string {
+  return plainLabel(text, length).replaceAll('](', `]${ZERO_WIDTH_SPACE}(`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
