@@ -1,0 +1,85 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { element } from './toolkit.ts';
+
+const ToolkitCheckbox = element('checkbox');
+const ToolkitDropdown = element('dropdown');
+const ToolkitOption = element('option');
+const ToolkitRadio = element('radio');
+const ToolkitRadioGroup = element('radio-group');
+
+export interface Choice<Value extends string = string> {
+  value: Value;
+  label: string;
+  /** Shown beside a radio button. */
+  detail?: string;
+}
+
+interface ChoiceProps<Value extends string> {
+  /** For screen readers. */
+  label: string;
+  value: Value;
+  options: readonly Choice<Value>[];
+  onChange(value: Value): void;
+  description?: string;
+  invalid?: boolean;
+  disabled?: boolean;
+}
+
+/** The toolkit also fires `change` when the page sets a value; only the user's changes are passed on. */
+function choiceProps<Value extends string>(props: ChoiceProps<Value>): Record<string, unknown> {
+  return {
+    'aria-label': props.label,
+    'aria-description': props.description,
+    'data-invalid': props.invalid || undefined,
+    disabled: props.disabled ?? false,
+    value: props.value,
+    onChange: (event: Event) => {
+      const { value } = event.currentTarget as unknown as { value: Value };
+      const offered = props.options.some((option) => option.value === value);
+      if (offered && value !== props.value) props.onChange(value);
+    },
+  };
+}
+
+export function Dropdown<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
+  // The toolkit loses its selection when options change under it, so new options get a new element.
+  return (
+    <ToolkitDropdown key={JSON.stringify(props.options)} {...choiceProps(props)}>
+      {props.options.map(({ value, label }) => (
+        <ToolkitOption key={value} value={value}>
+          {label}
+        </ToolkitOption>
+      ))}
+    </ToolkitDropdown>
+  );
+}
+
+export function RadioGroup<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
+  return (
+    <ToolkitRadioGroup orientation="vertical" {...choiceProps(props)}>
+      {props.options.map(({ value, label, detail }) => (
+        <ToolkitRadio key={value} value={value} checked={value === props.value}>
+          {label}
+          {detail && <span class="muted detail"> {detail}</span>}
+        </ToolkitRadio>
+      ))}
+    </ToolkitRadioGroup>
+  );
+}
+
+export function Checkbox(props: {
+  children: ComponentChildren;
+  checked: boolean;
+  onChange(checked: boolean): void;
+  disabled?: boolean;
+}): JSX.Element {
+  const change = (event: Event): void => {
+    const { checked } = event.currentTarget as HTMLInputElement;
+    if (checked !== props.checked) props.onChange(checked);
+  };
+  return (
+    <ToolkitCheckbox checked={props.checked} disabled={props.disabled ?? false} onChange={change}>
+      {props.children}
+    </ToolkitCheckbox>
+  );
+}
