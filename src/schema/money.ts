@@ -1,0 +1,199 @@
+/** Amounts of money in text, as people around the world write them. */
+
+export interface Amount {
+  /** As it was written, with its currency, and where. */
+  text: string;
+  start: number;
+  end: number;
+  /** Undefined if its digits can be read in two ways; `doubt` then says how. */
+  value: number | undefined;
+  doubt?: string;
+  /** The ISO code, if it was named or its sign has only one. */
+  currency: string | undefined;
+  /** All that its sign can stand for, the commonest first: `$` is USD, CAD, … Empty for a bare number. */
+  currencies: string[];
+}
+
+const DOLLARS = 'USD CAD AUD NZD SGD HKD MXN TWD ARS CLP COP';
+const SIGNS: [names: string, codes: string][] = [
+  ['€ euro euros', 'EUR'],
+  ['£ pound pounds', 'GBP'],
+  ['$ ＄ dollar dollars', DOLLARS],
+  ['US$', 'USD'],
+  ['C$ CA$', 'CAD'],
+  ['A$ AU$', 'AUD'],
+  ['NZ$', 'NZD'],
+  ['S$', 'SGD'],
+  ['HK$', 'HKD'],
+  ['MX$', 'MXN'],
+  ['NT$', 'TWD'],
+  ['R$ reais', 'BRL'],
+  ['¥ ￥', 'JPY CNY'],
+  ['円 yen JP¥', 'JPY'],
+  ['元', 'CNY TWD'],
+  ['yuan RMB CN¥', 'CNY'],
+  ['₩ 원', 'KRW'],
+  ['₹ rupees', 'INR'],
+  ['Rs Rs.', 'INR PKR LKR NPR'],
+  ['₽ руб руб.', 'RUB'],
+  ['₴ грн', 'UAH'],
+  ['₺ TL', 'TRY'],
+  ['₪', 'ILS'],
+  ['₫', 'VND'],
+  ['฿', 'THB'],
+  ['₱', 'PHP'],
+  ['₦', 'NGN'],
+  ['Rp', 'IDR'],
+  ['zł', 'PLN'],
+  ['Kč', 'CZK'],
+  ['Fr. francs', 'CHF'],
+  ['kr kr.', 'SEK NOK DKK ISK'],
+  ['₿', 'BTC'],
+];
+const CODES = new Set(
+  `${SIGNS.map(([, codes]) => codes).join(' ')} HUF RON BGN ZAR AED SAR EGP MYR KES BDT KWD BHD ETH`.split(
+    ' ',
+  ),
+);
+/** Codes that are words too count only in capitals. */
+const WORD_CODES = /^(try|cop|php|rub|ron|cad|ars)$/i;
+const CODES_BY_SIGN = new Map(
+  SIGNS.flatMap(([names, codes]) => names.split(' ').map((name) => [name.toLowerCase(), codes.split(' ')])),
+);
+/** Prices in these can have three decimals, so "1.299" is not plainly a thousand and more. */
+const FINE_CURRENCIES = /^(KWD|BHD|BTC|ETH)$/;
+const WHOLE_CURRENCIES = /^(JPY|KRW|IDR|VND|CLP|COP|ISK|HUF)$/;
+
+const SCALES: Record<string, number> = {
+  k: 1e3,
+  thousand: 1e3,
+  million: 1e6,
+  billion: 1e9,
+  bn: 1e9,
+  m: 1e6,
+  lakh: 1e5,
+  crore: 1e7,
+  千: 1e3,
+  천: 1e3,
+  万: 1e4,
+  萬: 1e4,
+  만: 1e4,
+  億: 1e8,
+  亿: 1e8,
+  억: 1e8,
+};
+
+const SIGN = [...CODES_BY_SIGN.keys(), ...CODES]
+  .toSorted((a, b) => b.length - a.length)
+  .map((sign) => sign.replaceAll(/[$.]/g, '\\$&'))
+  .join('|');
+const SIGN_BEFORE = new RegExp(`(?<![a-z])(${SIGN})[^\\S\\n]?$`, 'i');
+const SIGN_AFTER = new RegExp(`^(?:[.,][-–])?[^\\S\\n]?(${SIGN})(?![a-z])`, 'i');
+const LONGEST_SIGN = 12;
+const NUMBER =
+  /(?:\d[\d,.]{0,12}[千천万萬만億亿억]+ ?)+(?:\d[\d,]{0,4})?|(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}.])\.\d+)(?:(k|m|bn| (?:thousand|million|billion|lakh|crore))(?![a-z]))?/giu;
+
+/** The ISO codes that a sign, name or code can stand for; none if it is not a currency's. */
+export function currenciesOf(sign: string): string[] {
+  const name = sign.trim();
+  return CODES_BY_SIGN.get(name.toLowerCase()) ?? (/^[a-z]{3}$/i.test(name) ? [name.toUpperCase()] : []);
+}
+
+/** Each number that the digits can mean: none if they are no number, as in a version or a date. */
+function readings(digits: string, currencies: string[]): number[] {
+  const plain = digits.replaceAll(/[\s'’]/g, '');
+  const grouped = Number(plain.replaceAll(/[.,]/g, ''));
+  const decimal = Number(plain.replace(/[.,](?=.*[.,])/g, '').replace(',', '.'));
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
+    const [currency = ''] = currencies;
+    if (WHOLE_CURRENCIES.test(currency)) return [grouped];
+    // A comma before three digits groups them. A point does so only where commas mark decimals.
+    if (digits.includes(',')) return [grouped];
+    const pointIsDecimal = !currency || FINE_CURRENCIES.test(currency);
+    return pointIsDecimal ? [decimal] : [grouped, decimal];
+  }
+  if (/^\d*([.,]\d+)?$/.test(plain)) return [decimal];
+  if (/^\d{1,3}([.,])(\d{2,3}\1)*\d{3}$/.test(plain)) return [grouped];
+  return /^\d{1,3}((,\d{2,3})+\.|(\.\d{3})+,)\d+$/.test(plain) ? [decimal] : [];
+}
+
+const scaled = (value: number, scale: number): number => Number((value * scale).toPrecision(15));
+
+/** Such as 1億2千万, where a unit multiplies all before it that is smaller. */
+function eastAsianValue(written: string): number {
+  const parts: number[] = [];
+  for (const [, digits, unit] of written.matchAll(/([\d,.]*)([^\d,. ]?)/g)) {
+    const scale = SCALES[unit!] ?? 1;
+    let part = Number(digits!.replaceAll(',', ''));
+    while (parts.length > 0 && parts.at(-1)! < scale) part += parts.pop()!;
+    parts.push(scaled(part, scale));
+  }
+  return parts.reduce((sum, part) => sum + part, 0);
+}
+
+function valuesOf(written: string, scaleName: string | undefined, currencies: string[]): number[] {
+  if (/[千천万萬만億亿억]/.test(written)) return [eastAsianValue(written)].filter(Number.isFinite);
+  if (scaleName === undefined) return readings(written, currencies);
+  const scale = SCALES[scaleName.trim().toLowerCase()]!;
+  return readings(written.slice(0, -scaleName.length), []).map((value) => scaled(value, scale));
+}
+
+function signIn(pattern: RegExp, text: string): RegExpExecArray | undefined {
+  const match = pattern.exec(text);
+  return match && (!WORD_CODES.test(match[1]!) || CODES.has(match[1]!)) ? match : undefined;
+}
+
+/** Every number in the text, in order, with its currency if it has one. */
+export function parseAmounts(original: string): Amount[] {
+  const text = original.replaceAll(/[０-９，．]/g, (wide) => wide.normalize('NFKC'));
+  const amounts: Amount[] = [];
+  for (const { 0: written, 1: scaleName, index } of text.matchAll(NUMBER)) {
+    const free = amounts.at(-1)?.end ?? 0;
+    const numberEnd = index + written.length;
+    const lead = text.slice(Math.max(free, index - LONGEST_SIGN), index);
+    const before = signIn(SIGN_BEFORE, lead.replace(/[-−]$/, ''));
+    let after = signIn(SIGN_AFTER, text.slice(numberEnd, numberEnd + LONGEST_SIGN));
+    // In "2 $30" the sign is the next number's, and in "$5 CAD" the code says which dollar.
+    if (after && /^\s/.test(after[0]) && /\d/.test(text[numberEnd + after[0].length] ?? ''))
+      after = undefined;
+    if (after && before && !currenciesOf(before[1]!).includes(after[1]!.toUpperCase())) after = undefined;
+    const sign = after ?? before;
+    const currencies = sign ? currenciesOf(sign[1]!) : [];
+    let start = before ? index - lead.length + before.index : index;
+    // Part of a name, such as RTX4090 or 5th; or a length, such as 5m.
+    const inWord = /[a-z_]$/i.test(lead) || /^[a-z_]/i.test(text.slice(numberEnd, numberEnd + 1));
+    if (!sign && (inWord || scaleName?.toLowerCase() === 'm')) continue;
+    const minusFirst = start > free && /(^|[\s(:=])[-−]$/.test(text.slice(Math.max(0, start - 2), start));
+    if (minusFirst) start--;
+    const negative = minusFirst || (before !== undefined && /[-−]$/.test(lead));
+    const values = valuesOf(written, scaleName, currencies).map((value) => (negative ? -value : value));
+    if (values.length === 0) continue;
+    const end = numberEnd + (after?.[0].length ?? 0);
+    const whole = original.slice(start, end);
+    amounts.push({
+      text: whole,
+      start,
+      end,
+      value: values.length === 1 ? values[0] : undefined,
+      ...(values.length > 1 && { doubt: `"${whole}" could mean ${values.join(' or ')}` }),
+      currency: currencies.length === 1 ? currencies[0] : undefined,
+      currencies,
+    });
+  }
+  return amounts;
+}
+
+const PREFIXES: Record<string, string> = { USD: '$', GBP: '£', JPY: '¥', INR: '₹', KRW: '₩' };
+
+/** `520 €`, `$1,299.90`, `75 CHF`. `currency` is a code or a sign. */
+export function formatAmount(value: number, currency?: string): string {
+  const [whole, decimals] = String(Math.abs(value)).split('.');
+  const cents = decimals === undefined ? '' : `.${decimals.padEnd(currency ? 2 : 0, '0')}`;
+  const digits = whole!.replaceAll(/\B(?=(\d{3})+$)/g, ',') + cents;
+  const minus = value < 0 ? '-' : '';
+  if (!currency) return minus + digits;
+  const codes = currenciesOf(currency);
+  const code = codes.length === 1 ? codes[0]! : currency;
+  const prefix = PREFIXES[code] ?? Object.values(PREFIXES).find((sign) => sign === code);
+  return prefix ? minus + prefix + digits : `${minus}${digits} ${code === 'EUR' ? '€' : code}`;
+}
