@@ -1,8 +1,11 @@
+/** The keys that lead to a setting. */
+export type Path = (string | number)[];
+
 /** Something wrong in a file. Lines and columns count from 1. */
 export interface Problem {
   message: string;
   /** The keys that lead to the setting at fault; empty for the whole file. */
-  path: (string | number)[];
+  path: Path;
   /** The `reason` that a run fails with, where it has one of its own. */
   code?: string;
   line: number;

@@ -1,6 +1,7 @@
 /** The `{{values}}` that each trigger gives. Loads neither zod nor yaml. */
 import type { Automation } from './files/automation.ts';
 import type { When } from './files/when.ts';
+import type { Workflow } from './files/workflow.ts';
 import type { Json, JsonObject } from './json.ts';
 import { triggerKindOf, type EditorEventName, type TriggerKind, type TriggerSettings } from './kinds.ts';
 import { lookUp, printValue, type Values } from './template.ts';
@@ -72,6 +73,7 @@ const TRIGGER_NAMES: { [Kind in TriggerKind]: (settings: TriggerSettings<Kind>) 
     valueName('webhook.query', "The URL's query; add .NAME for one parameter", {}),
     valueName('webhook.headers', 'The headers in lower case, less those that authenticate', {}),
     valueName('webhook.event_type', "The sender's name for the event", 'example'),
+    valueName('webhook.id', "The sender's id for the delivery", 'example-delivery'),
   ],
   feed: () => [
     valueName('feed.item.title', "The item's title", 'Example item'),
@@ -79,10 +81,19 @@ const TRIGGER_NAMES: { [Kind in TriggerKind]: (settings: TriggerSettings<Kind>) 
     valueName('feed.item.content', "The item's text", 'The text of an example item.'),
     valueName('feed.item.published', 'When the item was published', SAMPLE_TIME),
     valueName('feed.title', "The feed's title", 'Example feed'),
+    valueName('feed.url', "The feed's address", 'https://example.com/feed.xml'),
+    valueName('feed.item.id', "The item's id", 'example-item'),
+    valueName('feed.item.author', "The item's author", 'Example author'),
+    valueName('feed.item.categories', "The item's categories", ['example']),
+    valueName('feed.item.enclosure', "The item's attached file, such as a podcast's audio", '', true),
   ],
   page: () => [
     valueName('page.diff', 'The lines that changed', '- Sold out\n+ In stock'),
     valueName('page.text', "The page's text, or that of the selected part", 'In stock'),
+    valueName('page.added', 'The lines that are new', 'In stock', true),
+    valueName('page.removed', 'The lines that are gone', 'Sold out', true),
+    valueName('page.title', "The page's title", 'Example page'),
+    valueName('page.url', "The page's address", 'https://example.com/page'),
   ],
   stream: () => [
     valueName('sse.data', "The event's data; add .FIELD if it is JSON", 'Example event', true),
@@ -159,3 +170,28 @@ export function sampleValues({ when, batch }: Pick<Automation, 'when' | 'batch'>
   const text = printValue(lookUp(event, names[0]?.name ?? ''));
   return batch ? { batch: { items: [event], count: 1 }, text } : { ...event, text };
 }
+
+/** What the first step of a workflow's file can read. */
+export function inputNamesOf(inputs: Workflow['inputs']): ValueName[] {
+  const own = Object.entries(inputs).map(([name, { type, description }]) =>
+    valueName(`inputs.${name}`, description ?? `The input ${name}`, '', type === 'list' || type === 'object'),
+  );
+  return [...own, ...CLOCK_NAMES];
+}
+
+/** What a step leaves for those after it. */
+export function stepNamesOf(id: string): ValueName[] {
+  return [
+    valueName(`steps.${id}.result`, "The step's result", '', true),
+    valueName(`steps.${id}.status`, 'ran, skipped or failed'),
+    valueName(`steps.${id}.exit_code`, "Its program's exit code"),
+    valueName(`steps.${id}.output`, 'What its program printed'),
+    valueName(`steps.${id}.error`, 'Why it failed'),
+  ];
+}
+
+/** What a step with `for_each` has besides. */
+export const ITEM_NAMES = [
+  valueName('item', 'The present item of for_each', '', true),
+  valueName('index', "The item's place in the list"),
+];

@@ -1,10 +1,26 @@
 import * as z from 'zod';
 import { ACTION_KINDS } from '../kinds.ts';
 import { commandLine, conditions } from './condition.ts';
-import { count, duration, json, oneOf, oneOrMany, text, textMap, valueType } from './fields.ts';
+import {
+  count,
+  duration,
+  durationOfAtLeast,
+  json,
+  oneOf,
+  oneOrMany,
+  text,
+  textMap,
+  untypedJson,
+  valueType,
+} from './fields.ts';
 
 export const toolGrant = z.union([text, z.strictObject({ run: text })]);
 export type ToolGrant = z.output<typeof toolGrant>;
+
+export const tools = z.union([
+  z.array(toolGrant),
+  text.transform((names): ToolGrant[] => names.split(',').map((name) => name.trim())),
+]);
 
 const returns = z.record(z.string(), valueType);
 
@@ -20,7 +36,7 @@ const agent = z.strictObject({
   name: text.optional(),
   model: text.optional(),
   acp: commandLine.optional(),
-  tools: z.array(toolGrant).optional(),
+  tools: tools.optional(),
   folders: oneOrMany(text).optional(),
   attach: oneOrMany(text).optional(),
   returns: returns.optional(),
@@ -29,18 +45,20 @@ const agent = z.strictObject({
 
 const http = z.strictObject({
   url: text,
-  method: text.optional(),
+  method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']).transform(String).optional(),
   headers: textMap.optional(),
   json: json.optional(),
   body: z.string().optional(),
 });
+
+const call = z.strictObject({ name: text, inputs: z.record(z.string(), untypedJson).optional() });
 
 const singleActions = {
   command: commandLine.optional(),
   shell: text.optional(),
   ask: ask.optional(),
   agent: agent.optional(),
-  workflow: z.strictObject({ name: text, inputs: z.record(z.string(), json).optional() }).optional(),
+  workflow: z.union([text.transform((name): z.output<typeof call> => ({ name })), call]).optional(),
   http: http.optional(),
   task: text.optional(),
   editor_command: z
@@ -79,19 +97,22 @@ export const step = z
     stop: z.enum(['skipped', 'failed']).optional(),
     message: text.optional(),
     if: conditions.optional(),
-    for_each: json.optional(),
+    for_each: untypedJson.optional(),
     retry: retry.optional(),
-    timeout: duration.optional(),
+    timeout: durationOfAtLeast(1).optional(),
     on_error: z.enum(['fail', 'continue']).optional(),
     always: z.boolean().optional(),
   })
   .superRefine(oneOf([...Object.keys(singleActions), 'wait', 'stop']));
 export type Step = z.output<typeof step>;
 
+/** Each step can read all before it, so checking grows with the square of their number. */
+export const steps = z.array(step).min(1).max(500, 'takes at most 500 steps');
+
 export const action = z
   .strictObject({
     ...singleActions,
-    steps: z.array(step).min(1).optional(),
+    steps: steps.optional(),
     output: json.optional(),
     ...surroundings,
   })

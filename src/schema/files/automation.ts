@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { action, noticeAction, retry } from './action.ts';
 import { conditions } from './condition.ts';
-import { count, duration, oneOf, text } from './fields.ts';
+import { count, duration, durationOfAtLeast, oneOf, text } from './fields.ts';
 import { batch } from './schedule.ts';
 import { when } from './when.ts';
 
@@ -24,7 +24,7 @@ const queue = z.strictObject({
 });
 
 const limits = z.strictObject({
-  timeout: duration.optional(),
+  timeout: durationOfAtLeast(1).optional(),
   steps: count.default(30),
   tokens: count.default(200_000),
   model_runs_per_day: count.default(100),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { oneOf, oneOrMany, scalarText, text } from './fields.ts';
+import { bareName, oneOf, oneOrMany, scalarText, text } from './fields.ts';
 
 export interface Condition {
   value?: string;
@@ -23,12 +23,24 @@ export interface Condition {
   stdin?: string;
 }
 
+export const OPERATORS = [
+  'contains',
+  'contains_any',
+  'contains_all',
+  'equals',
+  'matches',
+  'glob',
+  'above',
+  'below',
+  'exists',
+] as const;
+
 export const commandLine = z.union([text, z.array(scalarText).min(1)]);
 
 export const condition: z.ZodType<Condition> = z.lazy(() =>
   z
     .strictObject({
-      value: text.optional(),
+      value: bareName.optional(),
       contains: scalarText.optional(),
       contains_any: oneOrMany(scalarText).optional(),
       contains_all: oneOrMany(scalarText).optional(),

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { DEFAULT_CONFIG } from '../defaults.ts';
 import { commandLine } from './condition.ts';
-import { count, duration, oneOf, size, text, textMap } from './fields.ts';
+import { count, duration, oneOf, secretName, size, text, textMap } from './fields.ts';
 
 const provider = z.strictObject({
   api: z.enum(['openai', 'anthropic', 'ollama']).default('openai'),
   url: text.optional(),
-  key: text.optional(),
+  key: secretName.optional(),
 });
 export type ProviderSettings = z.output<typeof provider>;
 

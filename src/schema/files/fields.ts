@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { Json } from '../json.ts';
 import { VALUE_TYPES } from '../kinds.ts';
+import { loneName } from '../template.ts';
 import { formatDuration, parseDuration, parseSize } from '../units.ts';
+import { listOf, quoted } from '../words.ts';
 
 /** Text that `parse` reads. Where it can't, the error shows what was expected. */
 export function parsed<Output>(
@@ -10,7 +12,7 @@ export function parsed<Output>(
 ): z.ZodType<Output, string> {
   return z.string({ error: `expected ${expected}` }).transform((value, context) => {
     const output = parse(value);
-    if (output === undefined) context.addIssue(`"${value}" is not ${expected}`);
+    if (output === undefined) context.addIssue(`${quoted(value)} is not ${expected}`);
     return output as Output;
   });
 }
@@ -22,11 +24,18 @@ export const durationOfAtLeast = (least: number): z.ZodType<number, string> =>
 /** Bytes. */
 export const size = parsed(parseSize, 'a size such as 256KB');
 
-export const text = z.string().min(1);
+export const text = z.string().regex(/\S/, "can't be empty");
 export const count = z.int().min(1);
-export const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+/** Text that may be empty. The reader gives a number or `true` here as it was typed. */
+export const scalarText = z.string();
 export const textMap = z.record(z.string(), scalarText);
-export const json = z.json() as z.ZodType<Json, Json>;
+/** Data that goes on as JSON, so `19.90` is a number. */
+export const json = z.any() as z.ZodType<Json, Json>;
+/** Data whose type is settled where it is used, so `1.10` stays as it was typed. */
+export const untypedJson = z.any() as z.ZodType<Json, Json>;
+/** A value's name. People often put the braces around it. */
+export const bareName = text.transform((name) => loneName(name) ?? name.trim());
+export const secretName = bareName.transform((name) => name.replace(/^secrets\./, ''));
 export const valueType = z.enum(VALUE_TYPES);
 
 export function oneOrMany<Item extends z.ZodType>(
@@ -42,7 +51,7 @@ export function oneOf(
 ): (value: object, context: z.RefinementCtx) => void {
   return (value, context) => {
     const given = keys.filter((key) => (value as Record<string, unknown>)[key] !== undefined);
-    if (given.length > 1) context.addIssue(`has ${given.join(' and ')}, but takes only one of them`);
-    if (given.length === 0 && !optional) context.addIssue(`needs one of ${keys.join(', ')}`);
+    if (given.length > 1) context.addIssue(`has ${listOf(given, 'and')}, but takes only one of them`);
+    if (given.length === 0 && !optional) context.addIssue(`needs one of ${listOf(keys, 'or')}`);
   };
 }

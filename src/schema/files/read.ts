@@ -1,10 +1,13 @@
-import { parse } from 'yaml';
-import type * as z from 'zod';
-import { messageOf } from '../errors.ts';
+import { checkAutomation } from '../checks/automation.ts';
+import { checkConfig } from '../checks/config.ts';
+import { checkWorkflow } from '../checks/steps.ts';
 import type { Checked, Finding, Problem } from '../problem.ts';
-import { agentFrontMatter, type Agent } from './agent.ts';
+import type { Agent } from './agent.ts';
 import { automation, type Automation } from './automation.ts';
 import { config, type Config } from './config.ts';
+import { readAgent } from './reading/agent-file.ts';
+import { YamlSource } from './reading/source.ts';
+import { readYaml } from './reading/yaml-file.ts';
 import { workflow, type Workflow } from './workflow.ts';
 
 export interface FileKinds {
@@ -17,40 +20,26 @@ export interface FileKinds {
 }
 export type FileKind = keyof FileKinds;
 
-function readYaml<Value>(schema: z.ZodType<Value>, text: string): Checked<Value> {
-  try {
-    const result = schema.safeParse(parse(text) ?? {});
-    if (result.success) return { value: result.data };
-    return {
-      problems: result.error.issues.map(({ path, message }) => ({
-        message: `${path.join('.')}: ${message}`,
-        path: path as string[],
-        line: 1,
-        column: 1,
-      })),
-    };
-  } catch (error) {
-    return { problems: [{ message: messageOf(error), path: [], line: 1, column: 1 }] };
-  }
-}
-
-function readAgent(text: string): Checked<Agent> {
-  const [, head = '', body = text] = /^---\r?\n([^]*?)^---\s*$([^]*)/m.exec(text) ?? [];
-  const checked = readYaml(agentFrontMatter, head);
-  return checked.value ? { value: { ...checked.value, instructions: body.trim() } } : checked;
+function refuseEmpty(text: string, needs: string): { problems: Problem[] } | undefined {
+  if (!text.split('\n').every((line) => /^\s*(?:#|$)/.test(line))) return undefined;
+  return { problems: [{ message: `The file is empty. ${needs}`, path: [], line: 1, column: 1 }] };
 }
 
 const readers: { [Kind in FileKind]: (text: string) => Checked<FileKinds[Kind]> } = {
-  automation: (text) => readYaml(automation, text),
-  workflow: (text) => readYaml(workflow, text),
-  agent: readAgent,
-  editorAgent: readAgent,
-  config: (text) => readYaml(config, text),
+  automation: (text) =>
+    refuseEmpty(text, 'An automation needs "when"') ?? readYaml(automation, text, checkAutomation),
+  workflow: (text) =>
+    refuseEmpty(text, 'A workflow needs "steps"') ?? readYaml(workflow, text, checkWorkflow),
+  agent: (text) => readAgent(text, false),
+  editorAgent: (text) => readAgent(text, true),
+  config: (text) => readYaml(config, text, checkConfig),
 };
 
 /** Gives problems that were found without the text their lines. */
-export function locate(_text: string, problems: Finding[]): Problem[] {
-  return problems.map((problem) => ({ ...problem, line: 1, column: 1 }));
+export function locate(text: string, problems: Finding[]): Problem[] {
+  if (problems.length === 0) return [];
+  const source = new YamlSource(text);
+  return problems.map((problem) => source.locate(problem));
 }
 
 /** Checks everything that a file's own text can show. The engine loads this module on first use. */

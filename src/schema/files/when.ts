@@ -2,11 +2,23 @@ import * as z from 'zod';
 import { SETTLE_TIERS } from '../defaults.ts';
 import { EDITOR_EVENTS, TRIGGER_KINDS, WEBHOOK_PROVIDERS } from '../kinds.ts';
 import { parseDuration, SECOND } from '../units.ts';
-import { count, durationOfAtLeast, oneOf, oneOrMany, parsed, size, text, textMap } from './fields.ts';
+import {
+  count,
+  durationOfAtLeast,
+  oneOf,
+  oneOrMany,
+  parsed,
+  secretName,
+  size,
+  text,
+  textMap,
+} from './fields.ts';
 import { schedule } from './schedule.ts';
 
 const settle = parsed(
-  (value) => SETTLE_TIERS[value as keyof typeof SETTLE_TIERS] ?? parseDuration(value),
+  (value) =>
+    Object.entries(SETTLE_TIERS).find(([tier]) => tier === value.trim().toLowerCase())?.[1] ??
+    parseDuration(value),
   `one of ${Object.keys(SETTLE_TIERS).join(', ')}, or a duration`,
 );
 
@@ -22,11 +34,11 @@ const folder = z.strictObject({
 
 const webhook = z.strictObject({
   provider: z.enum(WEBHOOK_PROVIDERS).default('generic'),
-  secret: text.optional(),
+  secret: secretName.optional(),
   verification: z.enum(['hmac_sha256', 'shared_secret_header', 'none']).optional(),
   signature_header: text.optional(),
   signature_prefix: z.string().optional(),
-  verify_token: text.optional(),
+  verify_token: secretName.optional(),
   topic_arn: text.optional(),
   max_body: size.optional(),
   rate_limit: count.default(60),

@@ -1,0 +1,65 @@
+import { messageOf } from '../errors.ts';
+import { OPERATORS, type Condition } from '../files/condition.ts';
+import type { Finding, Path } from '../problem.ts';
+import type { ValueName } from '../value-names.ts';
+import { listOf } from '../words.ts';
+import { checkProgram } from './programs.ts';
+import { checkValues, found, isSecret, unknownValue } from './values.ts';
+
+function patternFault(pattern: string | undefined): string | undefined {
+  try {
+    RegExp(pattern ?? '', 'i');
+    return undefined;
+  } catch (error) {
+    return `"matches" is not a regular expression: ${messageOf(error).split(': ').at(-1)}`;
+  }
+}
+
+function checkComparison(condition: Condition, path: Path, names: ValueName[]): Finding[] {
+  const { value } = condition;
+  const given = OPERATORS.filter((operator) => condition[operator] !== undefined);
+  if (value === undefined)
+    return given.flatMap((key) => found([...path, key], `"${key}" only goes with "value"`));
+  if (given.length === 0) return found(path, `This condition needs one of ${listOf(OPERATORS, 'or')}`);
+  if (given.length > 1)
+    return found(
+      [...path, given[1]!],
+      `A condition takes one test, but this has ${listOf(given, 'and')}. Write a condition for each`,
+    );
+  const operand = condition[given[0]!];
+  const at = [...path, given[0]!];
+  return [
+    ...found(
+      [...path, 'value'],
+      isSecret(value)
+        ? "A condition can't test a secret: history shows the value that it saw"
+        : unknownValue(value, names),
+    ),
+    ...found(at, Array.isArray(operand) && operand.length === 0 && `"${given[0]}" can't be empty`),
+    ...found(at, patternFault(condition.matches)),
+    ...checkValues(operand, at, names),
+  ];
+}
+
+function checkCondition(condition: Condition, path: Path, names: ValueName[]): Finding[] {
+  const { not, any, command, shell } = condition;
+  const strays =
+    command === undefined && shell === undefined
+      ? (['env', 'stdin'] as const).filter((key) => condition[key] !== undefined)
+      : [];
+  return [
+    ...checkComparison(condition, path, names),
+    ...strays.flatMap((key) => found([...path, key], `"${key}" only goes with "command" or "shell"`)),
+    ...checkProgram(condition, path, names),
+    ...(not ? checkCondition(not, [...path, 'not'], names) : []),
+    ...checkConditions(any, [...path, 'any'], names),
+  ];
+}
+
+export function checkConditions(
+  conditions: Condition[] | undefined,
+  path: Path,
+  names: ValueName[],
+): Finding[] {
+  return (conditions ?? []).flatMap((condition, index) => checkCondition(condition, [...path, index], names));
+}
