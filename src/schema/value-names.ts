@@ -112,7 +112,7 @@ const TRIGGER_NAMES: { [Kind in TriggerKind]: (settings: TriggerSettings<Kind>) 
   after: () => [valueName('after.result', "The earlier automation's result", 'Example result', true)],
 };
 
-export const CLOCK_NAMES = [
+const CLOCK_NAMES = [
   valueName('fired_at', 'When the event happened, in ISO 8601'),
   valueName('date', "The event's date, such as 2030-01-31"),
   valueName('time', "The event's time of day, such as 08:00"),
@@ -127,10 +127,14 @@ const BATCH_NAMES = [
   valueName('batch.items', "The collected events, each with its trigger's values", []),
   valueName('batch.count', 'How many events were collected', 1),
 ];
-/** What `notify_via` has besides. */
+/** What `notify_via` can read. */
 export const NOTICE_NAMES = [
   valueName('notice.title', "The notice's title"),
   valueName('notice.text', "The notice's text"),
+  valueName('notice.level', 'info, warning or error'),
+  valueName('notice.automation', "The automation's id"),
+  valueName('notice.run_id', "The run's id"),
+  ...CLOCK_NAMES,
 ];
 
 function triggerNames(when: When): ValueName[] {
@@ -176,7 +180,7 @@ export function inputNamesOf(inputs: Workflow['inputs']): ValueName[] {
   const own = Object.entries(inputs).map(([name, { type, description }]) =>
     valueName(`inputs.${name}`, description ?? `The input ${name}`, '', type === 'list' || type === 'object'),
   );
-  return [...own, ...CLOCK_NAMES];
+  return [...own, ...COMMON_NAMES];
 }
 
 /** What a step leaves for those after it. */
@@ -191,7 +195,4 @@ export function stepNamesOf(id: string): ValueName[] {
 }
 
 /** What a step with `for_each` has besides. */
-export const ITEM_NAMES = [
-  valueName('item', 'The present item of for_each', '', true),
-  valueName('index', "The item's place in the list"),
-];
+export const ITEM_NAMES = [valueName('item', 'The present item of for_each', '', true)];

@@ -1,7 +1,9 @@
 import type { Automation } from '../files/automation.ts';
+import { currenciesOf } from '../money.ts';
 import type { Finding } from '../problem.ts';
 import { namesIn } from '../template.ts';
 import { eventNamesOf, NOTICE_NAMES, valueNamesOf } from '../value-names.ts';
+import { quoted } from '../words.ts';
 import { checkAction } from './actions.ts';
 import { checkConditions } from './conditions.ts';
 import { checkSteps } from './steps.ts';
@@ -25,6 +27,7 @@ function checkQueue({ queue: { key, keep }, when }: Automation): Finding[] {
 /** What the schema alone can't see. What needs other files too is in links.ts. */
 export function checkAutomation(automation: Automation): Finding[] {
   const { when, do: action, notify_via: via } = automation;
+  const currency = typeof automation.notify === 'object' ? automation.notify.currency : undefined;
   const names = valueNamesOf(automation);
   return [
     ...checkTrigger(when),
@@ -33,8 +36,14 @@ export function checkAutomation(automation: Automation): Finding[] {
     ...(action?.steps
       ? checkSteps({ steps: action.steps, output: action.output }, ['do'], names)
       : found(['do', 'output'], action?.output !== undefined && '"output" only goes with "steps"')),
-    ...(via ? checkAction(via, ['notify_via'], [...NOTICE_NAMES, ...names]) : []),
+    ...(via ? checkAction(via, ['notify_via'], NOTICE_NAMES) : []),
     ...checkValues(automation.save?.path, ['save', 'path'], names),
     ...checkQueue(automation),
+    ...found(
+      ['notify', 'currency'],
+      currency !== undefined &&
+        currenciesOf(currency).length === 0 &&
+        `${quoted(currency)} is not a currency. Use a code such as EUR, or a sign`,
+    ),
   ];
 }

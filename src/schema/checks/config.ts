@@ -17,7 +17,7 @@ function checkServer({ command, env, url, headers }: McpServerSettings, path: Pa
   return [
     ...checkName(path),
     ...checkFixed(command, [...path, 'command']),
-    ...found([...path, 'command'], command && checkCommand(command)),
+    ...found([...path, 'command'], command && checkCommand(command)[0]),
     ...checkEnvNames(env, [...path, 'env']),
     ...checkUrl(url, [...path, 'url']),
     ...checkHeaders(headers, [...path, 'headers']),

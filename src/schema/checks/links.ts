@@ -10,7 +10,16 @@ import type { ActionSettings } from '../kinds.ts';
 import type { Finding, Path } from '../problem.ts';
 import type { Shelf } from '../uses.ts';
 import { checkInputs } from './calls.ts';
-import { originOf, originOfEvent, OUTSIDE, OWN, worst, type Origin, type Origins } from './origins.ts';
+import {
+  originOf,
+  originOfEvent,
+  originOfName,
+  OUTSIDE,
+  OWN,
+  worst,
+  type Origin,
+  type Origins,
+} from './origins.ts';
 import { unrestrictedBy } from './unrestricted.ts';
 import { valueInHost } from './urls.ts';
 
@@ -100,9 +109,12 @@ class LinkCheck {
     if (fault || !workflow) return OWN;
     for (const { message, path, code } of checkInputs(name, inputs, workflow, ['workflow']))
       this.report(place, path, message, code);
-    const origins: Origins = new Map(
-      Object.entries(inputs).map(([input, value]) => [`inputs.${input}`, originOf(value, place.origins)]),
-    );
+    const origins: Origins = new Map([
+      ...['text', 'previous'].map((kept) => [kept, originOfName(kept, place.origins)] as const),
+      ...Object.entries(inputs).map(
+        ([input, value]) => [`inputs.${input}`, originOf(value, place.origins)] as const,
+      ),
+    ]);
     const signature = JSON.stringify([
       key,
       [...origins],

@@ -18,7 +18,7 @@ export function checkCommandLine(
 ): Finding[] {
   if (command === undefined) return [];
   const values = checkValues(command, path, names, SECRET_IN_ARGUMENTS);
-  return values.length > 0 ? values : found(path, checkCommand(command));
+  return values.length > 0 ? values : found(path, checkCommand(command)[0]);
 }
 
 export function checkEnvNames(env: Record<string, string> | undefined, path: Path): Finding[] {

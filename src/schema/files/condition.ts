@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { bareName, oneOf, oneOrMany, scalarText, text } from './fields.ts';
+import { bareName, oneOf, oneOrMany, parsed, scalarText, text } from './fields.ts';
 
 export interface Condition {
   value?: string;
@@ -35,6 +35,13 @@ export const OPERATORS = [
   'exists',
 ] as const;
 
+function readHours(given: string): string | undefined {
+  const ends = given
+    .split(/[-–]| to | and /i)
+    .map((end) => /^(?:(?:[01]?\d|2[0-3]):[0-5]\d|24:00)$/.exec(end.trim())?.[0].padStart(5, '0'));
+  return ends.length === 2 && ends.every(Boolean) && ends[0] !== ends[1] ? ends.join('-') : undefined;
+}
+
 export const commandLine = z.union([text, z.array(scalarText).min(1)]);
 
 export const condition: z.ZodType<Condition> = z.lazy(() =>
@@ -52,7 +59,7 @@ export const condition: z.ZodType<Condition> = z.lazy(() =>
       exists: z.boolean().optional(),
       not: condition.optional(),
       any: z.array(condition).min(1).optional(),
-      between: text.optional(),
+      between: parsed(readHours, 'a span of the day such as 09:00-17:00').optional(),
       computer: text.optional(),
       command: commandLine.optional(),
       shell: text.optional(),
