@@ -45,8 +45,9 @@ function isMismatch(issue: Issue): boolean {
 
 function wordsFor(issue: Issue): string {
   if (isMismatch({ ...issue, path: [] })) {
-    const options = [...new Set(expected(issue))];
-    const choices = options.filter((option) => !Object.values(TYPE_WORDS).includes(option));
+    const all = expected(issue);
+    const choices = all.filter((option) => !Object.values(TYPE_WORDS).includes(option));
+    const options = [...new Set([...choices, ...all])];
     const hint = typeof issue.input === 'string' ? suggestion(issue.input, choices) : '';
     return `must be ${listOf(options, 'or')}, not ${found(issue.input)}${hint}`;
   }

@@ -159,6 +159,7 @@ export class SettingsReader {
     const meant = synonym ?? (places.length === 0 ? nearest(typed, names) : undefined);
     if (meant) return `${unknown}. Did you mean "${meant}"?`;
     const where = (related.length > 0 ? related : places)
+      .toSorted((a, b) => Number(b === 'do') - Number(a === 'do'))
       .slice(0, 2)
       .map((place) => (place ? `under ${place}` : 'at the top level'));
     if (where.length > 0) return `${unknown} here. It belongs ${listOf(where, 'or')}`;
