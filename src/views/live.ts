@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { AutomationRow } from '../schema/rpc/automations.ts';
 import type { EngineStatus, Listener, Update } from '../schema/rpc/engine.ts';
-import type { Entry } from '../schema/run.ts';
+import type { Entry, Run } from '../schema/run.ts';
 
 /** This window's copy of what the engine shows, kept up to date by its updates. */
 export class Live implements vscode.Disposable {
@@ -27,6 +27,11 @@ export class Live implements vscode.Disposable {
     },
     entries: (runId, entries) => this.entries.fire({ runId, entries }),
   };
+
+  /** The name of a run's automation, or its id where it has no file. */
+  nameOf({ key, automation }: Pick<Run, 'key' | 'automation'>): string {
+    return this.rows.get(key)?.name ?? automation.replace(/^\w+\//, '');
+  }
 
   async connect(subscribe: () => Promise<void>): Promise<void> {
     this.rows.clear();

@@ -24,3 +24,13 @@ export function plainMessage(text: string, length = 400): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** For tooltips. With all punctuation escaped, not even a bare address becomes a link. */
+export function plainMarkdown(text: string, length = 600): string {
+  return oneLine(text, length).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}
+
+export function listed(names: string[], most: number): string {
+  const rest = names.length - most;
+  return `${names.slice(0, most).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+}

@@ -1,0 +1,75 @@
+/** How times, runs and automations read in the native views. */
+import type { AutomationRow } from '../schema/rpc/automations.ts';
+import type { Run, RunStatus } from '../schema/run.ts';
+import { DAY } from '../schema/units.ts';
+import { oneLine } from './text.ts';
+
+export const STATUS_WORDS: Record<RunStatus, string> = {
+  queued: 'Waiting',
+  running: 'Running',
+  ran: 'Ran',
+  skipped: 'Skipped',
+  failed: 'Failed',
+  stopped: 'Stopped',
+};
+
+const NEAR_DAYS: Record<number, string> = { [-1]: 'yesterday ', 0: '', 1: 'tomorrow ' };
+
+const midnightOf = (date: Date): number => new Date(date).setHours(0, 0, 0, 0);
+
+/** As short as is clear today. It does without `Intl`, whose first use would block the thread. */
+export function shortTime(instant: string, now = new Date()): string {
+  const date = new Date(instant);
+  const days = Math.round((midnightOf(date) - midnightOf(now)) / DAY);
+  const [weekday, month, , year] = date.toDateString().split(' ');
+  const calendar = `${date.getDate()} ${month}${date.getFullYear() === now.getFullYear() ? '' : ` ${year}`}`;
+  const day = NEAR_DAYS[days] ?? `${days > 0 && days < 7 ? weekday : calendar} `;
+  return `${day}${date.toTimeString().slice(0, 5)}`;
+}
+
+export function timeOf(run: Run): string {
+  return shortTime(run.finished_at ?? run.started_at ?? run.queued_at);
+}
+
+/** The status, with how many like skips the record stands for. */
+export function outcomeOf({ status, count }: Run): string {
+  return `${STATUS_WORDS[status]}${count > 1 ? ` ×${count}` : ''}`;
+}
+
+/** The error, the reason or the result. */
+export function gistOf({ error, detail, result }: Run, length?: number): string {
+  const text = typeof result === 'string' || result === null ? result : JSON.stringify(result);
+  return oneLine(error ?? detail ?? text ?? '', length);
+}
+
+export function awaitsApproval({ state, proposal }: AutomationRow): boolean {
+  return state === 'needs_approval' || proposal;
+}
+
+const STATE_WORDS: Record<AutomationRow['state'], string | undefined> = {
+  on: undefined,
+  paused: 'Paused',
+  disabled: 'Off in its file',
+  finished: 'Finished',
+  needs_approval: 'Needs approval',
+  needs_attention: 'Needs attention',
+};
+
+/** What there is to know of an automation now, the most pressing first. */
+export function stateOf(row: AutomationRow): string[] {
+  const { running, waiting, state, last_run: last, next_run: next } = row;
+  const parts = [
+    running > 0 && (running === 1 ? 'Running' : `${running} running`),
+    waiting > 0 && `${waiting} waiting`,
+    STATE_WORDS[state],
+    row.proposal && 'Change proposed',
+    running === 0 && last?.status === 'failed' && `Failed ${timeOf(last)}`,
+    next !== null && `Next ${shortTime(next)}`,
+    row.status !== null && (state === 'on' || waiting > 0) && capitalised(oneLine(row.status, 80)),
+  ];
+  return parts.filter((part) => typeof part === 'string');
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
