@@ -6,6 +6,9 @@ import { LastingConnection } from './link/lasting-connection.ts';
 import type { ClientApi } from './schema/rpc/engine.ts';
 import { registerForm } from './views/form/register.ts';
 import { Live } from './views/live.ts';
+import { noticeBoard } from './views/notices.ts';
+import { Output } from './views/output.ts';
+import { registerNativeViews } from './views/register.ts';
 import { registerResults } from './views/results/register.ts';
 
 let stop: (() => Promise<void>) | undefined;
@@ -15,7 +18,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const home = homeFolder();
   const live = new Live();
   const client: Partial<ClientApi> = { ...live.listener };
-  const thread = new EngineThread(context.asAbsolutePath('dist/worker.js'), home, console.error);
+  const output = new Output(live);
+  const thread = new EngineThread(context.asAbsolutePath('dist/worker.js'), home, (fault) => output.write(fault));
   const connection = new LastingConnection({
     home,
     client,
@@ -26,9 +30,10 @@ export function activate(context: vscode.ExtensionContext): void {
     onDisconnected: () => live.disconnected(),
   });
   const lending = lendWindow(context, connection.api);
-  Object.assign(client, lending.window);
   const shell = { context, api: connection.api, live };
-  context.subscriptions.push(live);
+  Object.assign(client, lending.window, { showNotices: noticeBoard(shell) });
+  context.subscriptions.push(live, output);
+  registerNativeViews(shell, output);
   registerForm(shell);
   registerResults(shell);
   stop = () => {

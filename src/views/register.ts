@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { registerApproval, type AskForConsent } from './actions/approval.ts';
+import { registerApproval } from './actions/approval.ts';
 import { registerAutomationCommands } from './actions/automations.ts';
 import { registerLibraryCommands } from './actions/library.ts';
 import { registerOpenCommands } from './actions/open.ts';
@@ -37,7 +37,7 @@ function keepContextKeys(shell: Shell): void {
 }
 
 /** Everything that is made of the editor's own controls. */
-export function registerNativeViews(shell: Shell, output: Output, askForConsent: AskForConsent): void {
+export function registerNativeViews(shell: Shell, output: Output): void {
   const documents = new Documents();
   shell.context.subscriptions.push(documents);
   registerAutomations(shell);
@@ -54,6 +54,6 @@ export function registerNativeViews(shell: Shell, output: Output, askForConsent:
   registerWebhookCommands(shell);
   registerPreview(shell, documents);
   registerTransferCommands(shell, documents);
-  registerApproval(shell, documents, askForConsent);
+  registerApproval(shell, documents);
   registerCommands(shell, { showOutput: () => output.show() });
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { askForConsent } from '../../editor/consent.ts';
 import { UserError } from '../../schema/errors.ts';
 import { HOME_SCOPE } from '../../schema/identity.ts';
 import type { Approval, AutomationRow } from '../../schema/rpc/automations.ts';
@@ -14,9 +15,6 @@ import { awaitsApproval } from '../wording.ts';
 import { onAutomation } from './automations.ts';
 import { acknowledge } from './confirm.ts';
 import { approvalReport } from './reports.ts';
-
-/** Has the editor ask now, while the user is here, whether these models may be used. */
-export type AskForConsent = (models: string[]) => Promise<unknown>;
 
 const ANNOUNCED = 'approvalsAnnounced';
 const READ_FIRST = 'Read It First';
@@ -45,8 +43,8 @@ async function decide(row: AutomationRow, approval: Approval): Promise<string | 
   return vscode.window.showWarningMessage(question, 'Approve', ...refusals);
 }
 
-async function review(shell: Shell, documents: Documents, askForConsent: AskForConsent, key: string): Promise<void> {
-  const { api } = shell;
+async function review(shell: Shell, documents: Documents, key: string): Promise<void> {
+  const { api, context } = shell;
   const [row, approval] = await Promise.all([api.show(key), api.approvalFor(key)]);
   if (lacksTrust(row.scope)) throw new UserError('Trust this workspace before you approve its automations');
   if (!approval) return acknowledge(`${row.name} needs no approval`);
@@ -57,7 +55,7 @@ async function review(shell: Shell, documents: Documents, askForConsent: AskForC
   if (choice !== 'Approve') return;
   await api.approve(key, approval.digest);
   acknowledge(`Approved ${approval.name}`);
-  if (approval.models.length > 0) await askForConsent(await api.modelsUsedBy(key));
+  if (approval.models.length > 0) await askForConsent(await api.modelsUsedBy(key), context.languageModelAccessInformation);
 }
 
 /** Says once, in the window that the user is in, that something has begun to wait. */
@@ -82,12 +80,12 @@ function announceWaiting({ context: { globalState }, live }: Shell): void {
     .then((choice) => choice && vscode.commands.executeCommand('unprompted.review', only?.key));
 }
 
-export function registerApproval(shell: Shell, documents: Documents, askForConsent: AskForConsent): void {
+export function registerApproval(shell: Shell, documents: Documents): void {
   registerCommands(shell, {
     review: onAutomation(
       shell,
       { placeHolder: 'Review which automation?', only: awaitsApproval, none: 'Nothing waits for your approval.' },
-      (key) => review(shell, documents, askForConsent, key),
+      (key) => review(shell, documents, key),
     ),
   });
   const pace = followEngine(shell, () => announceWaiting(shell), 2 * SECOND);

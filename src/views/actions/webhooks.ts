@@ -24,7 +24,12 @@ async function copyUrl({ url, publicUrl }: WebhookDetails): Promise<void> {
   if (chosen) await copy('URL', chosen.address);
 }
 
-function copySecret({ secret }: WebhookDetails): Promise<void> {
+async function copySecret({ secret, verifyToken }: WebhookDetails): Promise<void> {
+  if (verifyToken !== null) {
+    const chosen = await vscode.window.showQuickPick(['The verify token', 'The secret'], { placeHolder: 'Copy which?' });
+    if (chosen === undefined) return;
+    if (chosen === 'The verify token') return copy('verify token', verifyToken);
+  }
   if (secret === null) throw new UserError('This webhook has no secret to copy');
   return copy('secret', secret);
 }
