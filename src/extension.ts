@@ -19,7 +19,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const live = new Live();
   const client: Partial<ClientApi> = { ...live.listener };
   const output = new Output(live);
-  const thread = new EngineThread(context.asAbsolutePath('dist/worker.js'), home, (fault) => output.write(fault));
+  const thread = new EngineThread(context.asAbsolutePath('dist/worker.js'), home, (fault) =>
+    output.write(fault),
+  );
   const connection = new LastingConnection({
     home,
     client,

@@ -11,7 +11,9 @@ export class Documents implements vscode.Disposable {
       provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? 'This text is no longer at hand.',
     }),
     // A change of language closes a document and opens it again; it keeps its text without asking.
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
+    vscode.workspace.onDidCloseTextDocument(
+      ({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query),
+    ),
   );
 
   /** The end of `path` names the tab and picks the language. */

@@ -18,7 +18,11 @@ export function areNoticesMuted(): boolean {
 }
 
 function notify(level: Notice['level'], text: string, actions: Actions): void {
-  const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
+  const {
+    showInformationMessage: info,
+    showWarningMessage: warning,
+    showErrorMessage: error,
+  } = vscode.window;
   const shown = { info, warning, error }[level](plainMessage(text), ...Object.keys(actions));
   Promise.resolve(shown)
     .then((choice) => choice && actions[choice]!())
@@ -44,7 +48,9 @@ function showOne({ api }: Shell, { key, runId, level, title, text, tool }: Notic
 
 function showGroup(shell: Shell, notices: Notice[]): void {
   const titles = [...new Set(notices.map(({ title }) => oneLine(title, 60)))];
-  const worst = (['error', 'warning'] as const).find((level) => notices.some((notice) => notice.level === level));
+  const worst = (['error', 'warning'] as const).find((level) =>
+    notices.some((notice) => notice.level === level),
+  );
   notify(worst ?? 'info', `${notices.length} notices: ${listed(titles, NAMES_IN_A_GROUP)}`, {
     async 'Show All'() {
       const chosen = await vscode.window.showQuickPick(

@@ -30,7 +30,8 @@ function keepContextKeys(shell: Shell): void {
       busy: status !== undefined && status.running + status.waiting > 0,
     };
     for (const [key, value] of Object.entries(keys)) {
-      if (known.get(key) !== value) void vscode.commands.executeCommand('setContext', `unprompted.${key}`, value);
+      if (known.get(key) !== value)
+        void vscode.commands.executeCommand('setContext', `unprompted.${key}`, value);
       known.set(key, value);
     }
   });

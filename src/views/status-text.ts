@@ -12,11 +12,16 @@ export interface StatusText {
   lines: string[];
 }
 
-const names = (rows: AutomationRow[]): string => listed(rows.map(({ name }) => oneLine(name, 60)), 5);
+const names = (rows: AutomationRow[]): string =>
+  listed(
+    rows.map(({ name }) => oneLine(name, 60)),
+    5,
+  );
 
 function soonest(rows: AutomationRow[]): AutomationRow | undefined {
   let first: AutomationRow | undefined;
-  for (const row of rows) if (row.next_run !== null && (!first || row.next_run < first.next_run!)) first = row;
+  for (const row of rows)
+    if (row.next_run !== null && (!first || row.next_run < first.next_run!)) first = row;
   return first;
 }
 
@@ -35,7 +40,11 @@ export function statusText(rows: AutomationRow[], status: EngineStatus): StatusT
     lead = `$(loading~spin) ${alone ? plainLabel(alone.name, NAME_LENGTH) : `${status.running} running`}`;
   }
   const warnings = needy.length + status.problems.length;
-  const parts = [lead, failed.length > 0 && `$(error) ${failed.length} failed`, warnings > 0 && `$(warning) ${warnings}`];
+  const parts = [
+    lead,
+    failed.length > 0 && `$(error) ${failed.length} failed`,
+    warnings > 0 && `$(warning) ${warnings}`,
+  ];
   const lines = [
     `Unprompted on ${status.computer}: ${on} of ${rows.length} on`,
     running.length > 0 && `Running: ${names(running)}`,

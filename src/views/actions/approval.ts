@@ -34,11 +34,19 @@ async function showDiff(documents: Documents, { name, files }: Approval): Promis
 
 /** A dialog keeps the diff from being scrolled, so it steps aside for as long as the user reads. */
 async function decide(row: AutomationRow, approval: Approval): Promise<string | undefined> {
-  const question = plainMessage(`Approve ${row.proposal ? 'this change to ' : ''}"${oneLine(approval.name, 80)}"?`);
+  const question = plainMessage(
+    `Approve ${row.proposal ? 'this change to ' : ''}"${oneLine(approval.name, 80)}"?`,
+  );
   // A workspace's file belongs to the project, so it is left unapproved and not deleted.
   const refusals = row.proposal ? ['Reject'] : row.scope === HOME_SCOPE ? ['Delete…'] : [];
   const options = { modal: true, detail: approvalReport(approval) };
-  const choice = await vscode.window.showWarningMessage(question, options, 'Approve', READ_FIRST, ...refusals);
+  const choice = await vscode.window.showWarningMessage(
+    question,
+    options,
+    'Approve',
+    READ_FIRST,
+    ...refusals,
+  );
   if (choice !== READ_FIRST) return choice;
   return vscode.window.showWarningMessage(question, 'Approve', ...refusals);
 }
@@ -55,7 +63,8 @@ async function review(shell: Shell, documents: Documents, key: string): Promise<
   if (choice !== 'Approve') return;
   await api.approve(key, approval.digest);
   acknowledge(`Approved ${approval.name}`);
-  if (approval.models.length > 0) await askForConsent(await api.modelsUsedBy(key), context.languageModelAccessInformation);
+  if (approval.models.length > 0)
+    await askForConsent(await api.modelsUsedBy(key), context.languageModelAccessInformation);
 }
 
 /** Says once, in the window that the user is in, that something has begun to wait. */
@@ -71,7 +80,8 @@ function announceWaiting({ context: { globalState }, live }: Shell): void {
   );
   const waiting = [...live.rows.values()].filter((row) => awaitsApproval(row) && isOpenHere(row.scope));
   const fresh = waiting.filter(({ key }) => !known.has(key)).map(({ key }) => key);
-  if (fresh.length > 0 || known.size < before.length) void globalState.update(ANNOUNCED, [...known, ...fresh]);
+  if (fresh.length > 0 || known.size < before.length)
+    void globalState.update(ANNOUNCED, [...known, ...fresh]);
   if (fresh.length === 0 || areNoticesMuted()) return;
   const only = waiting.length === 1 ? waiting[0] : undefined;
   const subject = only ? `"${oneLine(only.name, 80)}" waits` : `${waiting.length} automations wait`;
@@ -84,7 +94,11 @@ export function registerApproval(shell: Shell, documents: Documents): void {
   registerCommands(shell, {
     review: onAutomation(
       shell,
-      { placeHolder: 'Review which automation?', only: awaitsApproval, none: 'Nothing waits for your approval.' },
+      {
+        placeHolder: 'Review which automation?',
+        only: awaitsApproval,
+        none: 'Nothing waits for your approval.',
+      },
       (key) => review(shell, documents, key),
     ),
   });

@@ -26,7 +26,10 @@ export async function switchAutomation({ api }: Shell, key: string, on: boolean)
   const { enabled, name } = await api.show(key);
   if (enabled) return;
   void vscode.window
-    .showInformationMessage(plainMessage(`${name} stays off, because its file says "enabled: false".`), 'Open File')
+    .showInformationMessage(
+      plainMessage(`${name} stays off, because its file says "enabled: false".`),
+      'Open File',
+    )
     .then((choice) => choice && vscode.commands.executeCommand('unprompted.openFile', key));
 }
 
@@ -59,17 +62,27 @@ export function registerAutomationCommands(shell: Shell): void {
     stopAll: () => stop(),
     pause: onAutomation(
       shell,
-      { placeHolder: 'Pause which automation?', only: ({ enabled }) => enabled, none: 'No automation is on.' },
+      {
+        placeHolder: 'Pause which automation?',
+        only: ({ enabled }) => enabled,
+        none: 'No automation is on.',
+      },
       (key) => switchAutomation(shell, key, false),
     ),
     resume: onAutomation(
       shell,
-      { placeHolder: 'Resume which automation?', only: ({ enabled }) => !enabled, none: 'No automation is paused.' },
+      {
+        placeHolder: 'Resume which automation?',
+        only: ({ enabled }) => !enabled,
+        none: 'No automation is paused.',
+      },
       (key) => switchAutomation(shell, key, true),
     ),
     pauseAll: () => pauseAll(shell, true),
     resumeAll: () => pauseAll(shell, false),
-    delete: onAutomation(shell, { placeHolder: 'Delete which automation?' }, (key) => deleteAutomation(shell, key)),
+    delete: onAutomation(shell, { placeHolder: 'Delete which automation?' }, (key) =>
+      deleteAutomation(shell, key),
+    ),
     retry: (run) => api.retry(runIdFrom(run)!),
     markRead: (run) => api.markRead([runIdFrom(run)!]),
     markAllRead: () => api.markRead('all'),

@@ -3,7 +3,9 @@ import { plainMessage } from '../text.ts';
 
 /** Asks before something that can't be undone. */
 export async function confirm(question: string, detail: string, verb: string): Promise<boolean> {
-  return (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail }, verb)) === verb;
+  return (
+    (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail }, verb)) === verb
+  );
 }
 
 /** A passing word in the status bar, for what needs no notification. */

@@ -77,7 +77,9 @@ function askInput(title: string, name: string, input: WorkflowInput): Thenable<s
   const required = input.required && usual === undefined;
   return vscode.window.showInputBox({
     title: plainLabel(title),
-    prompt: plainMessage(`${name} (${type}${required ? '' : ', optional'})${description ? `: ${description}` : ''}`),
+    prompt: plainMessage(
+      `${name} (${type}${required ? '' : ', optional'})${description ? `: ${description}` : ''}`,
+    ),
     placeHolder: typeof usual === 'string' ? usual : JSON.stringify(usual),
     ignoreFocusOut: true,
     validateInput(text) {

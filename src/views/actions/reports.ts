@@ -50,8 +50,20 @@ export function importReport(heading: string, items: ImportItem[]): string {
 
 /** What the automation would do, and all that it would get. */
 export function approvalReport({ sentence, secrets, models, hosts, folders, tools }: Approval): string {
-  const reach = Object.entries({ Secrets: secrets, Models: models, Hosts: hosts, Folders: folders, Tools: tools })
+  const reach = Object.entries({
+    Secrets: secrets,
+    Models: models,
+    Hosts: hosts,
+    Folders: folders,
+    Tools: tools,
+  })
     .filter(([, names]) => names.length > 0)
-    .map(([kind, names]) => `${kind}: ${listed(names.map((name) => oneLine(name)), MOST_NAMES)}`);
+    .map(
+      ([kind, names]) =>
+        `${kind}: ${listed(
+          names.map((name) => oneLine(name)),
+          MOST_NAMES,
+        )}`,
+    );
   return [oneLine(sentence, 400), reach.join('\n')].filter(Boolean).join('\n\n');
 }

@@ -10,7 +10,10 @@ const NAME = /^(?:[^/\s][^/]*\/)?[\w-]+$/;
 
 const PLACES: Record<Place, vscode.QuickPickItem> = {
   editor: { label: "The editor's secret storage", detail: 'Encrypted, and in reach while a window is open' },
-  file: { label: 'An owner-only file', detail: 'Not encrypted, and in reach of the service and the command line too' },
+  file: {
+    label: 'An owner-only file',
+    detail: 'Not encrypted, and in reach of the service and the command line too',
+  },
 };
 
 function askName(): Thenable<string | undefined> {
@@ -70,7 +73,8 @@ async function manageSecrets(shell: Shell): Promise<void> {
   if (name === undefined) return;
   const source = secrets.find(({ secret }) => secret.name === name)?.secret.source;
   if (source === 'environment') {
-    const text = 'That secret comes from an UNPROMPTED_SECRET_ variable, which wins over any other. Change it there.';
+    const text =
+      'That secret comes from an UNPROMPTED_SECRET_ variable, which wins over any other. Change it there.';
     void vscode.window.showInformationMessage(text);
   } else if (chosen.secret) await changeSecret(shell, name, source!);
   else await setSecret(shell, name, source);

@@ -20,13 +20,22 @@ async function exportAutomations({ api }: Shell): Promise<void> {
   const rows = await api.list();
   if (rows.length === 0) throw new UserError('There is no automation to export');
   const chosen = await vscode.window.showQuickPick(
-    rows.map(({ key, name, group }) => ({ key, label: plainLabel(name), description: group ?? '', picked: true })),
+    rows.map(({ key, name, group }) => ({
+      key,
+      label: plainLabel(name),
+      description: group ?? '',
+      picked: true,
+    })),
     { canPickMany: true, placeHolder: 'Export which automations? Secrets and webhook URLs are left out' },
   );
   if (!chosen?.length) return;
   const text = await api.export(chosen.map(({ key }) => key));
   const defaultUri = vscode.Uri.file(join(homedir(), 'automations.yaml'));
-  const target = await vscode.window.showSaveDialog({ defaultUri, title: 'Export', filters: { YAML: ['yaml'] } });
+  const target = await vscode.window.showSaveDialog({
+    defaultUri,
+    title: 'Export',
+    filters: { YAML: ['yaml'] },
+  });
   if (!target) return;
   await vscode.workspace.fs.writeFile(target, Buffer.from(text));
   acknowledge(`Exported ${counted(chosen.length, 'automation')}`);
@@ -51,13 +60,24 @@ async function importAutomations({ api }: Shell, documents: Documents): Promise<
   if (!request) return;
   const { name } = request;
   const { format, items } = await api.import({ ...request, dryRun: true });
-  await documents.show(`Import of ${name}`, importReport(`What importing ${name} (${format}) would do.`, items));
-  const [added, clashing, failed] = [countOf(items, 'add'), countOf(items, 'clash'), countOf(items, 'failed')];
+  await documents.show(
+    `Import of ${name}`,
+    importReport(`What importing ${name} (${format}) would do.`, items),
+  );
+  const [added, clashing, failed] = [
+    countOf(items, 'add'),
+    countOf(items, 'clash'),
+    countOf(items, 'failed'),
+  ];
   const choices = [...(added > 0 ? ['Import'] : []), ...(clashing > 0 ? [OVERWRITE] : [])];
   const tally = `${added} new, ${clashing} clashing, ${failed} that can't be imported`;
   // Not modal, so that the report can be scrolled meanwhile.
   const choice = await vscode.window.showWarningMessage(
-    plainMessage(choices.length > 0 ? `${name}: ${tally}. Nothing runs until you approve it.` : `${name} has nothing new to import.`),
+    plainMessage(
+      choices.length > 0
+        ? `${name}: ${tally}. Nothing runs until you approve it.`
+        : `${name} has nothing new to import.`,
+    ),
     ...choices,
   );
   if (choice === undefined) return;

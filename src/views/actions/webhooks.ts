@@ -26,7 +26,9 @@ async function copyUrl({ url, publicUrl }: WebhookDetails): Promise<void> {
 
 async function copySecret({ secret, verifyToken }: WebhookDetails): Promise<void> {
   if (verifyToken !== null) {
-    const chosen = await vscode.window.showQuickPick(['The verify token', 'The secret'], { placeHolder: 'Copy which?' });
+    const chosen = await vscode.window.showQuickPick(['The verify token', 'The secret'], {
+      placeHolder: 'Copy which?',
+    });
     if (chosen === undefined) return;
     if (chosen === 'The verify token') return copy('verify token', verifyToken);
   }
@@ -44,7 +46,9 @@ async function sendTest({ api }: Shell, key: string): Promise<void> {
   if (status >= 300) throw new UserError(`The test delivery was refused with ${status}: ${body}`);
   void vscode.window
     .showInformationMessage(plainMessage(`The test delivery was answered with ${status}.`), 'Show History')
-    .then((choice) => choice && vscode.commands.executeCommand('unprompted.showHistory', { automation: key }));
+    .then(
+      (choice) => choice && vscode.commands.executeCommand('unprompted.showHistory', { automation: key }),
+    );
 }
 
 async function rotate({ api }: Shell, key: string, what: 'url' | 'secret'): Promise<void> {
@@ -59,7 +63,11 @@ export function registerWebhookCommands(shell: Shell): void {
   const onWebhook = (act: (key: string) => Promise<void>): ReturnType<typeof onAutomation> =>
     onAutomation(
       shell,
-      { placeHolder: 'Which webhook?', only: ({ trigger }) => trigger === 'webhook', none: 'No automation has a webhook.' },
+      {
+        placeHolder: 'Which webhook?',
+        only: ({ trigger }) => trigger === 'webhook',
+        none: 'No automation has a webhook.',
+      },
       act,
     );
   const onDetails = (act: (details: WebhookDetails) => Promise<void>): ReturnType<typeof onAutomation> =>

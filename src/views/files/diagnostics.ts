@@ -20,7 +20,10 @@ export function registerDiagnostics({ context, api, live }: Shell): void {
     // With no engine there is no answer, and the next engine's first update asks again.
     const checked = await api.check(uri.fsPath, document.getText()).catch(() => undefined);
     if (!checked || document.isClosed || document.version !== version) return;
-    collection.set(uri, checked.problems.map((problem) => diagnosticOf(document, problem)));
+    collection.set(
+      uri,
+      checked.problems.map((problem) => diagnosticOf(document, problem)),
+    );
   }
 
   const pace = paced(() => {

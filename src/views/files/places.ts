@@ -15,7 +15,9 @@ export function folderFor(scope: string, kind: Kind): string {
 const isSame = (a: string, b: string): boolean => relative(a, b) === '';
 
 /** What a document defines, going by where it is kept. */
-export function definitionIn({ uri }: vscode.TextDocument): { kind: Kind | 'config'; key: string } | undefined {
+export function definitionIn({
+  uri,
+}: vscode.TextDocument): { kind: Kind | 'config'; key: string } | undefined {
   const [, id, ending] = /^([^.].*)\.(ya?ml|md)$/i.exec(basename(uri.fsPath)) ?? [];
   if (uri.scheme !== 'file' || id === undefined) return undefined;
   if (isSame(uri.fsPath, join(homeFolder(), 'config.yaml'))) return { kind: 'config', key: id };

@@ -84,7 +84,8 @@ export class AutomationNode implements TreeNode {
       '---',
       plainMarkdown(stateOf(row).join(' · ')),
       row.problem && plainMarkdown(row.problem),
-      last && `Last run: ${plainMarkdown([outcomeOf(last), timeOf(last), gistOf(last)].filter(Boolean).join(' · '))}`,
+      last &&
+        `Last run: ${plainMarkdown([outcomeOf(last), timeOf(last), gistOf(last)].filter(Boolean).join(' · '))}`,
       plainMarkdown(row.file),
     ]);
   }

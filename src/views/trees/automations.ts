@@ -30,7 +30,8 @@ class AutomationsTree implements vscode.Disposable {
     this.listening = vscode.Disposable.from(
       shell.live.onUpdate((update) => this.noteRuns(update)),
       this.tree.view.onDidChangeCheckboxState(({ items }) => {
-        for (const [node, state] of items) void this.toggle(node, state === vscode.TreeItemCheckboxState.Checked);
+        for (const [node, state] of items)
+          void this.toggle(node, state === vscode.TreeItemCheckboxState.Checked);
       }),
       vscode.workspace.onDidChangeWorkspaceFolders(redraw),
       onNewDay(redraw),
@@ -51,7 +52,10 @@ class AutomationsTree implements vscode.Disposable {
       return members.length > 0 ? [groupNode(group ?? 'Needs attention', members)] : [];
     });
     const problems = this.problems.map((problem) =>
-      problemNode(problem, problem.includes('config.yaml') ? 'unprompted.openConfig' : 'unprompted.showOutput'),
+      problemNode(
+        problem,
+        problem.includes('config.yaml') ? 'unprompted.openConfig' : 'unprompted.showOutput',
+      ),
     );
     return [...problems, ...groups];
   }

@@ -33,7 +33,8 @@ export function registerInbox(shell: Shell): void {
   followEngine(shell, () => {
     if (!live.status) return;
     const { unread, running, waiting } = live.status;
-    if ((view.badge?.value ?? 0) !== unread) view.badge = { value: unread, tooltip: counted(unread, 'unread result') };
+    if ((view.badge?.value ?? 0) !== unread)
+      view.badge = { value: unread, tooltip: counted(unread, 'unread result') };
     const empty = unread + running + waiting === 0;
     if (!empty || !wasEmpty) redraw();
     wasEmpty = empty;

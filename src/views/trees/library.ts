@@ -38,7 +38,10 @@ function libraryNode(shell: Shell, definition: LibraryRow, symbol: vscode.ThemeI
       ...(await recentRuns(shell, id, { [kind]: key })),
     ],
     tooltip: () =>
-      tooltipOf([`**${plainMarkdown(name)}**`, ...[description, problem, file].map((text) => text && plainMarkdown(text))]),
+      tooltipOf([
+        `**${plainMarkdown(name)}**`,
+        ...[description, problem, file].map((text) => text && plainMarkdown(text)),
+      ]),
   };
 }
 
@@ -47,7 +50,9 @@ export function registerLibrary(shell: Shell): void {
   const { view, redraw } = createTree(shell, 'unprompted.library', async () => {
     const definitions = await api.library();
     return KINDS.flatMap(({ kind, label, symbol }) => {
-      const nodes = definitions.filter((row) => row.kind === kind).map((row) => libraryNode(shell, row, symbol));
+      const nodes = definitions
+        .filter((row) => row.kind === kind)
+        .map((row) => libraryNode(shell, row, symbol));
       return nodes.length > 0 ? [groupNode(label, nodes)] : [];
     });
   });

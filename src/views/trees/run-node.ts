@@ -30,7 +30,11 @@ export function runNode(run: Run, parent: string, name?: string): TreeNode {
       description: [name !== undefined && timeOf(run), gistOf(run)].filter(Boolean).join(' · '),
       iconPath: RUN_ICONS[run.status],
       accessibilityInformation: { label: [name, outcome, gistOf(run)].filter(Boolean).join(', ') },
-      contextValue: traits({ stoppable: !isOver(run), retryable: run.status === 'failed', unread: run.unread }),
+      contextValue: traits({
+        stoppable: !isOver(run),
+        retryable: run.status === 'failed',
+        unread: run.unread,
+      }),
       command: { title: 'Open Run', command: 'unprompted.openRun', arguments: [run.id] },
     }),
     tooltip: () =>

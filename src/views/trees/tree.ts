@@ -17,11 +17,7 @@ export interface Tree {
   redraw(nodes?: TreeNode[]): void;
 }
 
-export function createTree(
-  { context }: Shell,
-  id: string,
-  roots: NonNullable<TreeNode['children']>,
-): Tree {
+export function createTree({ context }: Shell, id: string, roots: NonNullable<TreeNode['children']>): Tree {
   const changes = new vscode.EventEmitter<TreeNode[] | undefined>();
   const view = vscode.window.createTreeView<TreeNode>(id, {
     manageCheckboxStateManually: true,
