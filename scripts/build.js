@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { copyFile, mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './lib/notices.js';
 
 const { version } = JSON.parse(await readFile('package.json', 'utf8'));
 
@@ -17,7 +18,8 @@ async function schemaFingerprint() {
 
 const common = {
   bundle: true,
-  minify: true,
+  minify: !process.argv.includes('--debug'),
+  metafile: true,
   sourcemap: 'linked',
   logLevel: 'warning',
   define: { BUILD: JSON.stringify({ version, schemaFingerprint: await schemaFingerprint() }) },
@@ -26,9 +28,24 @@ const node = { ...common, platform: 'node', target: 'node20.19', mainFields: ['m
 const present = (entries) =>
   Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
+/** For completion and checking in the editor's YAML files. */
+async function writeJsonSchemas() {
+  const { outputFiles } = await build({
+    ...node,
+    entryPoints: ['src/schema/json-schema.ts'],
+    format: 'esm',
+    sourcemap: false,
+    write: false,
+  });
+  const { jsonSchemas } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  for (const [name, schema] of Object.entries(jsonSchemas())) {
+    await writeFile(`dist/schemas/${name}.schema.json`, JSON.stringify(schema));
+  }
+}
+
 await rm('dist', { recursive: true, force: true });
-await mkdir('dist');
-await Promise.all([
+await mkdir('dist/schemas', { recursive: true });
+const bundles = Promise.all([
   build({
     ...node,
     entryPoints: present({ extension: 'src/extension.ts' }),
@@ -60,5 +77,9 @@ await Promise.all([
     target: 'es2022',
     loader: { '.ttf': 'file' },
   }),
+]);
+await Promise.all([
+  bundles.then(thirdPartyNotices).then((text) => writeFile('dist/THIRD-PARTY-NOTICES.txt', text)),
   copyFile('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm'),
+  writeJsonSchemas(),
 ]);

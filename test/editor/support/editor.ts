@@ -10,6 +10,7 @@ import { until } from '../../support/until.ts';
 import { launchCodeServer } from './code-server.ts';
 import { launchDesktop } from './desktop.ts';
 import { startProbe } from './probe.ts';
+import { packagedVsix } from './vsix.ts';
 import { EditorWindow, PATIENCE, THEMES } from './window.ts';
 
 const SETTINGS = {
@@ -38,7 +39,7 @@ const outsideEnv = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name)));
 
 /**
- * A real editor with a throwaway home and workspace, and the built extension or else the `vsix`.
+ * A real editor with a throwaway home and workspace, and the built extension, or for `vsix: true` the packaged one.
  * `automations` maps ids to definitions in the home; `homeFiles` and `files` map paths in the home and the
  * workspace to content. `models` lists how each test model differs from the default one.
  */
@@ -75,7 +76,7 @@ export async function startEditor({
     root,
     extensions,
     trusted,
-    vsix,
+    vsix: vsix === true ? await packagedVsix() : vsix,
     viewport,
     settings: { ...SETTINGS, 'workbench.colorTheme': THEMES[theme].name, ...settings },
     env: { ...outsideEnv(), UNPROMPTED_HOME: home, UNPROMPTED_TEST_PROBE: String(probe.port), ...env },
