@@ -7,8 +7,13 @@ export function shorten(text: string, length: number): string {
 }
 
 export function oneLine(text: string, length = 200): string {
-  const start = text.trimStart().slice(0, length * 4);
-  return shorten(start.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
+  // Reads only as many words as could fit, since a result can be long.
+  let line = '';
+  for (const [word] of text.matchAll(/[^\s\p{Cc}]+/gu)) {
+    line += line === '' ? word : ` ${word}`;
+    if (line.length > length) break;
+  }
+  return shorten(line, length);
 }
 
 /** For quick picks and the status bar, which draw `$(name)` as an icon. */
