@@ -29,12 +29,19 @@ export function activate(context: vscode.ExtensionContext): void {
       await api.present(await lending.presence());
       await live.connect(() => api.subscribe());
     },
-    onDisconnected: () => live.disconnected(),
+    onDisconnected() {
+      live.disconnected();
+      lending.disconnected();
+    },
   });
   const lending = lendWindow(context, connection.api);
   const shell = { context, api: connection.api, live };
   Object.assign(client, lending.window, { showNotices: noticeBoard(shell) });
-  context.subscriptions.push(live, output);
+  context.subscriptions.push(
+    live,
+    output,
+    live.onUpdate(() => lending.rowsChanged(live.rows.values())),
+  );
   registerNativeViews(shell, output);
   registerForm(shell);
   registerResults(shell);

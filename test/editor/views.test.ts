@@ -44,8 +44,7 @@ describe('the native views', () => {
     await window.command('unprompted.automations.focus');
   });
 
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await window.screenshot('failed-native-views');
+  afterEach(async () => {
     await window.page.keyboard.press('Escape');
     await window.command('workbench.action.revertAndCloseActiveEditor');
     await window.command('workbench.action.closeAllEditors');
@@ -104,7 +103,10 @@ describe('the native views', () => {
     await add({ brief: printing('Brief', 'old') });
     const { text: replaces } = await api.show('brief');
     const text = stringify(printing('Brief', 'new'));
-    for (const [choice, expected] of [['Reject', replaces], ['Approve', text]]) {
+    for (const [choice, expected] of [
+      ['Reject', replaces],
+      ['Approve', text],
+    ]) {
       await api.propose({ scope: 'home', id: 'brief', text, replaces });
       await window.rowAction('Change proposed', 'Review and Approve');
       await press(window.dialog(), choice);
@@ -116,7 +118,11 @@ describe('the native views', () => {
   it('groups rows, and runs, pauses, stops and deletes from them', async () => {
     await add({
       greet: printing('Greet', 'hello there'),
-      slow: { name: 'Slow', when: { run_failed: { automations: ['greet'] } }, do: { command: node('setInterval(() => {}, 1000)') } },
+      slow: {
+        name: 'Slow',
+        when: { run_failed: { automations: ['greet'] } },
+        do: { command: node('setInterval(() => {}, 1000)') },
+      },
     });
     const labels = await rowsIn('Automations').locator('.label-name').allInnerTexts();
     assert.deepEqual(labels, ['Schedules', 'Greet', 'Failure handlers', 'Slow']);
@@ -193,12 +199,17 @@ describe('the native views', () => {
     const notice = window.notification('**bold**');
     await notice.waitFor();
     assert.equal(await notice.locator('.notification-list-item-message a').count(), 0);
-    await row('**bold**').locator('.label-name').hover({ position: { x: 5, y: 5 } });
+    await row('**bold**')
+      .locator('.label-name')
+      .hover({ position: { x: 5, y: 5 } });
     const hover = window.page.locator('.monaco-hover').filter({ hasText: HOSTILE });
     await hover.waitFor();
     assert.equal(await hover.locator('a, b, .codicon-bug').count(), 0);
 
-    await window.page.locator('.activitybar').getByRole('tab', { name: /1 unread result/ }).waitFor();
+    await window.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /1 unread result/ })
+      .waitFor();
     await row('**bold**', 'Inbox').hover();
     await press(row('**bold**', 'Inbox'), 'Mark as Read');
     await until(async () => (await api.status()).unread === 0);
@@ -230,7 +241,10 @@ describe('the native views', () => {
     const source = async () => (await api.listSecrets()).find(({ name }) => name === 'TOKEN')?.source;
     const file = () => readFileSync(join(editor.home, 'secrets.json'), 'utf8');
     await add({
-      length: { when: BY_HAND, do: { command: node('console.log(process.env.T.length)'), env: { T: '{{secrets.TOKEN}}' } } },
+      length: {
+        when: BY_HAND,
+        do: { command: node('console.log(process.env.T.length)'), env: { T: '{{secrets.TOKEN}}' } },
+      },
     });
     await row('Needs attention').waitFor();
     await window.palette('Unprompted: Manage Secrets');
@@ -265,7 +279,10 @@ describe('the native views', () => {
   });
 
   it('makes sound workflow and agent files, and asks for typed inputs', async () => {
-    for (const [kind, name] of [['Workflow', 'Write: "up"'], ['Agent', 'Scout']]) {
+    for (const [kind, name] of [
+      ['Workflow', 'Write: "up"'],
+      ['Agent', 'Scout'],
+    ]) {
       await window.palette(`Unprompted: New ${kind}`);
       await window.pick('Yours alone');
       await answer('Name the', name);

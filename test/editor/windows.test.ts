@@ -5,7 +5,6 @@ import { node } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { until } from '../support/until.ts';
 import { startEditor } from './support/editor.ts';
-import { packagedVsix } from './support/vsix.ts';
 import { PATIENCE } from './support/window.ts';
 
 describe('two windows with the installed VSIX', () => {
@@ -13,7 +12,7 @@ describe('two windows with the installed VSIX', () => {
   after(() => editor?.stop());
 
   it('run each occurrence once, notify in one, and carry on when the owner closes', async () => {
-    editor = await startEditor({ vsix: await packagedVsix() });
+    editor = await startEditor({ vsix: true });
     const [drop, ledger] = [join(editor.root, 'drop'), join(editor.root, 'ledger')];
     mkdirSync(drop);
     const noting = (word) => ({
@@ -38,7 +37,10 @@ describe('two windows with the installed VSIX', () => {
     }
 
     editor.write({
-      dropped: { when: { folder: { path: drop, settle: 'fast', per_file: true } }, do: noting('{{file.name}}') },
+      dropped: {
+        when: { folder: { path: drop, settle: 'fast', per_file: true } },
+        do: noting('{{file.name}}'),
+      },
     });
     await other.treeRow(/dropped.*Watching/).waitFor();
     await fireBoth('before', windows);

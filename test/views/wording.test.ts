@@ -27,7 +27,10 @@ describe('the status bar', () => {
   it('names the soonest run, unless something is running', () => {
     const rows = [due('Late', 2999), due('Soon', 2998)];
     assert.equal(statusText(rows, idle).text, '$(clock) Soon 1 Jan 2998 00:00');
-    assert.equal(statusText([...rows, row('Busy', { running: 1 })], { ...idle, running: 1 }).text, '$(loading~spin) Busy');
+    assert.equal(
+      statusText([...rows, row('Busy', { running: 1 })], { ...idle, running: 1 }).text,
+      '$(loading~spin) Busy',
+    );
     assert.equal(statusText(rows, { ...idle, running: 3 }).text, '$(loading~spin) 3 running');
   });
 
@@ -52,7 +55,12 @@ describe("a workflow's typed input", () => {
   });
 
   it('is refused with an example where it does not fit', () => {
-    for (const [type, text] of [['number', '1,5'], ['number', '1e999'], ['integer', '1.5'], ['object', '[]']]) {
+    for (const [type, text] of [
+      ['number', '1,5'],
+      ['number', '1e999'],
+      ['integer', '1.5'],
+      ['object', '[]'],
+    ]) {
       assert.match(readInput(type, text).problem, /such as/);
     }
   });
@@ -60,7 +68,15 @@ describe("a workflow's typed input", () => {
 
 describe("an import's report", () => {
   it('says what is new, what clashes and what is left behind', () => {
-    const item = (id, outcome, rest) => ({ kind: 'automation', id, name: id, outcome, notes: [], secrets: [], ...rest });
+    const item = (id, outcome, rest) => ({
+      kind: 'automation',
+      id,
+      name: id,
+      outcome,
+      notes: [],
+      secrets: [],
+      ...rest,
+    });
     const report = importReport('Plan', [
       item('b', 'clash'),
       item('a', 'add', { notes: ['Its sound is left out'], secrets: ['A_TOKEN'] }),

@@ -63,8 +63,7 @@ async function review(shell: Shell, documents: Documents, key: string): Promise<
   if (choice !== 'Approve') return;
   await api.approve(key, approval.digest);
   acknowledge(`Approved ${approval.name}`);
-  if (approval.models.length > 0)
-    await askForConsent(await api.modelsUsedBy(key), context.languageModelAccessInformation);
+  if (approval.models.length > 0) await askForConsent(await api.modelsUsedBy(key), context.globalState);
 }
 
 /** Says once, in the window that the user is in, that something has begun to wait. */
