@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { splitKey } from '../schema/identity.ts';
 import { scriptPathsOf } from './definitions/covered-files.ts';
 import { planOf, type Plan } from './definitions/plan.ts';
@@ -6,17 +7,25 @@ import type { Job, Ticket } from './queue/job.ts';
 import { announceInterrupted } from './queue/recover.ts';
 import type { Skip } from './queue/skips.ts';
 import type { Services } from './services.ts';
+import { ENGINE, State } from './store/state.ts';
 
 /** Keeps one `ManagedAutomation` for each automation file in the catalog. */
 export class Automations {
+  /** Names the time from the first window or service starting until the last one is gone. */
+  readonly sitting: string;
+  private openScopes = new Set<string>();
   private readonly managed = new Map<string, ManagedAutomation>();
   private readonly draftPlans = new WeakMap<NonNullable<Ticket['draft']>, Plan>();
 
   /** `tookOver`: a lasting engine had the home just before this one. */
   constructor(
     private readonly services: Services,
-    readonly tookOver: boolean,
-  ) {}
+    tookOver: boolean,
+  ) {
+    const state = new State(services.store, ENGINE, 'engine');
+    this.sitting = (tookOver ? state.get<string>('sitting') : undefined) ?? randomUUID();
+    if (services.owner !== 'brief') services.store.writeSoon(() => state.set('sitting', this.sitting));
+  }
 
   all(): ManagedAutomation[] {
     return [...this.managed.values()];
@@ -49,9 +58,9 @@ export class Automations {
       const known = this.managed.get(source.key);
       const automation = known ?? new ManagedAutomation(this.services, source);
       this.managed.set(source.key, automation);
-      if (automation.update(source, this.tookOver ? 'takeover' : 'started') || !known)
-        changed.push(source.key);
+      if (automation.update(source, !this.openScopes.has(source.scope)) || !known) changed.push(source.key);
     }
+    this.openScopes = new Set(catalog.openScopes);
     if (changed.length > 0) events.emit('rowsChanged', changed);
     queue.dispatchAll();
     if (owner !== 'brief')

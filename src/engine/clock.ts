@@ -28,6 +28,8 @@ export class Clock {
   private readonly alarms = new Set<Alarm>();
   /** No alarm is earlier, so an idle look at the clock costs one comparison. */
   private earliest = Infinity;
+  private lastLook = -Infinity;
+  private readonly setBackListeners = new Set<() => void>();
   private stopLooking: Cancel | undefined;
 
   constructor(private readonly source: TimeSource = systemTime) {}
@@ -40,6 +42,7 @@ export class Clock {
   at(time: number, ring: () => void): Cancel {
     const alarm = { time, ring };
     this.alarms.add(alarm);
+    this.lastLook = Math.max(this.lastLook, this.now());
     if (time < this.earliest) {
       this.earliest = time;
       this.planLook();
@@ -61,6 +64,12 @@ export class Clock {
     };
     wait(delay);
     return () => this.source.clearTimeout(timer);
+  }
+
+  /** Calls back when the wall clock is found to have gone back. It is read only while an alarm is set. */
+  onSetBack(listener: () => void): Cancel {
+    this.setBackListeners.add(listener);
+    return () => void this.setBackListeners.delete(listener);
   }
 
   /** Rejects with the signal's reason if that comes first. */
@@ -96,7 +105,10 @@ export class Clock {
         else this.earliest = Math.min(this.earliest, alarm.time);
       }
     }
+    const setBack = now < this.lastLook - LOOK_EVERY;
+    this.lastLook = now;
     this.planLook();
+    if (setBack) for (const listener of this.setBackListeners) listener();
     for (const alarm of due.toSorted((a, b) => a.time - b.time)) {
       if (this.alarms.delete(alarm)) alarm.ring();
     }

@@ -17,7 +17,7 @@ interface Activation {
   content: string;
   when: string;
   /** What has happened to it that no trigger has been told yet. */
-  news?: 'created' | 'enabled' | 'changed';
+  news?: TriggerContext['news'];
 }
 
 export const NEEDS_APPROVAL = 'It waits for your approval';
@@ -94,7 +94,7 @@ export class ManagedAutomation {
   }
 
   /** Brings it in line with its file and its state. Gives whether its row may have changed. */
-  update(source: DefinitionFile<'automation'>, startReason: 'started' | 'takeover'): boolean {
+  update(source: DefinitionFile<'automation'>, withScope: boolean): boolean {
     const { catalog, owner } = this.services;
     const before = { plan: this.plan, blocker: this.blocker, activation: this.activation };
     this.source = source;
@@ -110,7 +110,7 @@ export class ManagedAutomation {
     if (signature !== this.triggerSignature) {
       void this.stopTrigger();
       this.triggerSignature = signature;
-      if (live) this.startTrigger(startReason);
+      if (live) this.startTrigger(withScope);
     }
     return this.plan !== before.plan || blocker !== before.blocker || this.activation !== before.activation;
   }
@@ -154,10 +154,9 @@ export class ManagedAutomation {
     this.services.store.writeSoon(() => this.state.set('activation', activation));
   }
 
-  private startTrigger(startReason: 'started' | 'takeover'): void {
+  private startTrigger(withScope: boolean): void {
     const { news, ...activation } = this.activation!;
     if (news) this.setActivation(activation);
-    const reason: TriggerContext['reason'] = news ?? startReason;
     const firstPlan = this.plan!;
     this.trigger = new RunningTrigger(
       this.storedContext,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { HOME_SCOPE, splitKey } from '../../schema/identity.ts';
 import type { Values } from '../../schema/template.ts';
 import { wallClock, zoneOf } from '../../schema/zoned-time.ts';
-import { baseFolderOf, resolvePath, type AutomationDefinition } from '../definitions/definition.ts';
+import { watchedFolderOf, type AutomationDefinition } from '../definitions/definition.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { hashOf } from '../disk.ts';
 import { questionsFor } from '../notify/rule.ts';
@@ -16,9 +16,9 @@ export function keptFolderOf(home: string, key: string, purpose: 'work' | 'memor
   return join(home, purpose, name.replace('/', '@'));
 }
 
-export function defaultCwdOf({ key, scope, spec }: AutomationDefinition, home: string): string {
-  if (spec.when.folder) return resolvePath(baseFolderOf(scope), spec.when.folder.path);
-  return scope === HOME_SCOPE ? keptFolderOf(home, key, 'work') : scope;
+export function defaultCwdOf(automation: AutomationDefinition, home: string): string {
+  const { key, scope } = automation;
+  return watchedFolderOf(automation) ?? (scope === HOME_SCOPE ? keptFolderOf(home, key, 'work') : scope);
 }
 
 /** An event's values, with those that every run has. */

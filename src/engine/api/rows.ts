@@ -1,32 +1,30 @@
 import { hostname } from 'node:os';
 import { build } from '../../schema/build.ts';
+import type { Automation } from '../../schema/files/automation.ts';
 import { TRIGGER_GROUPS, TRIGGER_KINDS, triggerKindOf, type TriggerKind } from '../../schema/kinds.ts';
 import type { AutomationRow, AutomationState } from '../../schema/rpc/automations.ts';
 import type { EngineStatus } from '../../schema/rpc/engine.ts';
 import { sentenceOf } from '../../schema/sentence.ts';
 import { nextSlot } from '../../schema/slots.ts';
-import { obstaclesTo, type Plan } from '../definitions/plan.ts';
+import { obstaclesTo } from '../definitions/plan.ts';
 import { NEEDS_APPROVAL, type ManagedAutomation } from '../managed-automation.ts';
 import { describeBatch } from '../queue/batch.ts';
 import type { Services } from '../services.ts';
+import { Cursor } from '../triggers/schedule/cursor.ts';
 import { webhookUrl } from '../triggers/webhook/address.ts';
 
-/** What is slow to work out for a thousand rows, kept until the plan changes or the slot passes. */
-const remembered = new WeakMap<Plan, { sentence: string; since?: number; from?: number; slot?: number }>();
+const sentences = new WeakMap<Automation, string>();
 
-function rememberedOf(plan: Plan): NonNullable<ReturnType<typeof remembered.get>> {
-  if (!remembered.has(plan)) remembered.set(plan, { sentence: sentenceOf(plan.automation.spec) });
-  return remembered.get(plan)!;
+function rememberedSentenceOf(spec: Automation): string {
+  if (!sentences.has(spec)) sentences.set(spec, sentenceOf(spec));
+  return sentences.get(spec)!;
 }
 
-function nextRunOf({ plan, since }: ManagedAutomation, now: number): number | undefined {
-  const schedule = plan && (plan.automation.spec.batch ?? plan.automation.spec.when.schedule);
-  if (!plan || !schedule) return undefined;
-  const known = rememberedOf(plan);
-  if (known.since !== since || now < known.from! || now >= (known.slot ?? Infinity)) {
-    Object.assign(known, { since, from: now, slot: nextSlot(schedule, now, since) });
-  }
-  return known.slot;
+function nextRunOf(automation: ManagedAutomation, now: number): number | undefined {
+  const { plan, since } = automation;
+  const { batch, when } = plan?.automation.spec ?? {};
+  if (batch) return nextSlot(batch, now, since);
+  return when?.schedule && new Cursor(when.schedule, automation.storedContext).upcoming(now);
 }
 
 /** So that a broken file stays in its group. */
@@ -68,7 +66,7 @@ export function rowOf(automation: ManagedAutomation, services: Services): Automa
     name: plan?.automation.name ?? id,
     group: kind ? TRIGGER_GROUPS[kind] : null,
     enabled: on,
-    sentence: plan ? rememberedOf(plan).sentence : 'The file has an error',
+    sentence: spec ? rememberedSentenceOf(spec) : 'The file has an error',
     next_run: next === undefined ? null : new Date(next).toISOString(),
     problem: problem ?? null,
     url: spec?.when.webhook ? webhookUrl(key, services) : null,

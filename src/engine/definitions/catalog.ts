@@ -35,6 +35,10 @@ export class Catalog {
     return [...this.scopes.values()].flatMap(({ problem }) => problem ?? []);
   }
 
+  get openScopes(): string[] {
+    return [...this.scopes.keys()].filter((scope) => this.isOpen(scope));
+  }
+
   has(scope: string): boolean {
     return this.scopes.has(scope);
   }

@@ -31,3 +31,7 @@ export function baseFolderOf(scope: string): string {
 export function resolvePath(base: string, path: string): string {
   return /^~($|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : resolve(base, path);
 }
+
+export function watchedFolderOf({ scope, spec }: AutomationDefinition): string | undefined {
+  return spec.when.folder && resolvePath(baseFolderOf(scope), spec.when.folder.path);
+}

@@ -1,4 +1,5 @@
 import { checkLinks } from '../../schema/checks/links.ts';
+import { resolveName } from '../../schema/identity.ts';
 import type { Finding } from '../../schema/problem.ts';
 import { secretsIn } from '../../schema/template.ts';
 import { modelsIn, usesOf, type Uses } from '../../schema/uses.ts';
@@ -70,5 +71,15 @@ export function obstaclesTo(plan: Plan, services: Services): Finding[] {
     const message = modelProblem(model, services);
     return message ? [{ message, path: [...used.path, used.action.ask ? 'ask' : 'agent', 'model'] }] : [];
   });
-  return [...plan.faults, ...secrets, ...models];
+  const { scope, spec } = plan.automation;
+  const followed = [
+    ...(spec.when.run_failed?.automations ?? []),
+    ...(spec.when.after ? [spec.when.after.automation] : []),
+  ]
+    .filter((name) => !plan.shelves.file('automation', resolveName(scope, name)))
+    .map((name) => ({
+      message: `It follows the automation ${name}, and there is none by that id`,
+      path: ['when'],
+    }));
+  return [...plan.faults, ...secrets, ...models, ...followed];
 }

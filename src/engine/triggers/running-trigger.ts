@@ -16,6 +16,8 @@ export function intakeOf(services: Services, plan: () => Plan, accepting: () => 
   };
 }
 
+type Occasion = Pick<TriggerContext, 'news' | 'withScope'>;
+
 /** One life of an automation's trigger, from one edit, pause or resume to the next. */
 export class RunningTrigger {
   status: TriggerStatus = {};
@@ -28,10 +30,10 @@ export class RunningTrigger {
   constructor(
     private readonly stored: StoredContext,
     private readonly plan: () => Plan,
-    reason: TriggerContext['reason'],
+    occasion: Occasion,
     predecessor: Promise<void> | undefined,
   ) {
-    this.started = this.start(reason, predecessor).catch((error: unknown) =>
+    this.started = this.start(occasion, predecessor).catch((error: unknown) =>
       this.setStatus({ problem: messageOf(error) }),
     );
   }
@@ -48,10 +50,7 @@ export class RunningTrigger {
     await this.trigger?.closed?.().catch(this.stored.services.report);
   }
 
-  private async start(
-    reason: TriggerContext['reason'],
-    predecessor: Promise<void> | undefined,
-  ): Promise<void> {
+  private async start(occasion: Occasion, predecessor: Promise<void> | undefined): Promise<void> {
     const { services, automation, on } = this.stored;
     const kind = triggerKindOf(automation.spec.when)!;
     const [module] = await Promise.all([loadTrigger(kind), predecessor]);
@@ -61,7 +60,7 @@ export class RunningTrigger {
     const context: TriggerContext = {
       ...this.stored,
       signal,
-      reason,
+      ...occasion,
       commit: (work) =>
         signal.aborted ? Promise.reject(signal.reason) : services.store.write(() => work(intake)),
       setStatus: (status) => this.setStatus(status),

@@ -53,8 +53,10 @@ export interface StoredContext {
 export interface TriggerContext extends StoredContext {
   /** Aborted when the trigger must stop. Every timer, socket and listener ends with it. */
   signal: AbortSignal;
-  /** Why it starts: `takeover` and `started` are an engine's first look at an unchanged automation. */
-  reason: 'started' | 'takeover' | 'created' | 'enabled' | 'changed';
+  /** What has happened to the automation since a trigger last started for it. */
+  news: 'created' | 'enabled' | 'changed' | undefined;
+  /** It starts because the engine did or its workspace opened, and not on an edit, approval or resume. */
+  withScope: boolean;
   /**
    * Runs `work` at once in one transaction, and resolves when that is on disk. If it rejects, as on a
    * full disk, nothing of it was kept, and the trigger must try again from its stored state.
