@@ -161,7 +161,7 @@ export class ManagedAutomation {
     this.trigger = new RunningTrigger(
       this.storedContext,
       () => this.plan ?? firstPlan,
-      reason,
+      { news, withScope },
       this.lastStopped,
     );
   }

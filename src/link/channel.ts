@@ -1,11 +1,9 @@
 import type { Duplex } from 'node:stream';
-import { UserError } from '../schema/errors.ts';
+import { offline } from '../schema/rpc/calls.ts';
 import { KB, MB } from '../schema/units.ts';
 
 const LONGEST_GREETING = 4 * KB;
 const LONGEST_MESSAGE = 256 * MB;
-
-export const offline = (message = 'The engine went away'): UserError => new UserError(message, 'offline');
 
 /** JSON messages over a socket, one to a line. */
 export class Channel {

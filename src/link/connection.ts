@@ -5,7 +5,7 @@ import type { ClientApi, EngineApi } from '../schema/rpc/engine.ts';
 import { Channel } from './channel.ts';
 import { greetEngine, type Peer } from './handshake.ts';
 import { readAddress } from './home.ts';
-import { rpcOver } from './rpc.ts';
+import { rpcOver } from '../schema/rpc/calls.ts';
 
 export interface Connection {
   api: EngineApi;

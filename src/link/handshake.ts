@@ -24,27 +24,21 @@ function verify(channel: Channel, given: unknown, expected: string): void {
   throw new UserError('The engine and this client do not share a key');
 }
 
-export async function greetEngine(
-  channel: Channel,
-  token: string,
-  self: Omit<Peer, 'version'> = {},
-): Promise<Peer> {
+export async function greetEngine(channel: Channel, token: string, self: Partial<Peer> = {}): Promise<Peer> {
   const nonce = randomUUID();
-  channel.send({ nonce });
+  const opening = await channel.next<Pick<Greeting, 'nonce'>>();
+  channel.send({ version: build.version, ...self, nonce, proof: proofOf(token, 'client', opening.nonce) });
   const engine = await channel.next<Greeting>();
   verify(channel, engine.proof, proofOf(token, 'engine', nonce));
-  channel.send({ version: build.version, ...self, proof: proofOf(token, 'client', engine.nonce) });
-  // The engine lifts its size limit before it says so.
-  await channel.next();
   return engine;
 }
 
+/** The client proves first, so whoever can merely reach the port gets nothing to guess the key against. */
 export async function greetClient(channel: Channel, token: string, owner: OwnerKind): Promise<Peer> {
   const nonce = randomUUID();
-  const opening = await channel.next<Pick<Greeting, 'nonce'>>();
-  channel.send({ version: build.version, owner, nonce, proof: proofOf(token, 'engine', opening.nonce) });
+  channel.send({ nonce });
   const client = await channel.next<Greeting>();
   verify(channel, client.proof, proofOf(token, 'client', nonce));
-  channel.send({});
+  channel.send({ version: build.version, owner, proof: proofOf(token, 'engine', client.nonce) });
   return client;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientApi } from '../schema/rpc/engine.ts';
 import { SECOND } from '../schema/units.ts';
-import { offline } from './channel.ts';
+import { offline } from '../schema/rpc/calls.ts';
 import { connectToHome, type Connection } from './connection.ts';
 
 const PATIENCE = 15 * SECOND;

@@ -49,13 +49,20 @@ function countsOf({ queue }: Services, key: string): { running: number; waiting:
   return { running, waiting: queue.waitingOf(key).length + active.length - running };
 }
 
+export function problemOf(
+  { blocker, trigger, plan }: ManagedAutomation,
+  services: Services,
+): string | undefined {
+  return blocker ?? trigger?.status.problem ?? (plan && obstaclesTo(plan, services)[0]?.message);
+}
+
 export function rowOf(automation: ManagedAutomation, services: Services): AutomationRow {
   const { source, plan, blocker, trigger, on } = automation;
   const { key, id, scope, file } = source;
   const { queue, runs, clock } = services;
   const spec = plan?.automation.spec;
   const kind = spec ? triggerKindOf(spec.when) : guessTrigger(source.text);
-  const problem = blocker ?? trigger?.status.problem ?? (plan && obstaclesTo(plan, services)[0]?.message);
+  const problem = problemOf(automation, services);
   const next = on && !blocker ? nextRunOf(automation, clock.now()) : undefined;
   const held = queue.activeOf(key)[0]?.job.run.detail ?? queue.waitingOf(key)[0]?.run.detail;
   const counts = countsOf(services, key);

@@ -40,8 +40,8 @@ function sessionApi(services: Services, client: ClientApi, signal: AbortSignal):
       held = holds;
       await catalog.hold(window, window.presence);
     },
-    async subscribe({ allRuns = false } = {}) {
-      if (!subscribed) sendUpdates(services, client, allRuns, signal);
+    async subscribe(subscription = {}) {
+      if (!subscribed) sendUpdates(services, client, subscription, signal);
       subscribed = true;
     },
     async editorEvent(event) {

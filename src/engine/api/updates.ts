@@ -1,7 +1,7 @@
-import type { Listener } from '../../schema/rpc/engine.ts';
+import type { Listener, Subscription } from '../../schema/rpc/engine.ts';
 import type { Entry, Run } from '../../schema/run.ts';
 import type { Services } from '../services.ts';
-import { rowOf, statusOf } from './rows.ts';
+import { problemOf, rowOf, statusOf } from './rows.ts';
 
 const INTERVAL = 100;
 const MOST_RUNS = 50;
@@ -37,18 +37,25 @@ function listen(services: Services, signal: AbortSignal): Services['events']['on
 export function sendUpdates(
   services: Services,
   client: Listener,
-  allRuns: boolean,
+  { allRuns, onlyProblems }: Subscription,
   signal: AbortSignal,
 ): void {
   const { automations, store } = services;
   const keys = new Set(automations.all().map(({ source }) => source.key));
   const runs = new Map<string, Run>();
+  const troubled = new Set<string>();
   let log: string[] = [];
   let historyChanged = true;
   let libraryChanged = true;
 
+  function isOfInterest(key: string): boolean {
+    const automation = automations.get(key);
+    if (!onlyProblems || !automation) return true;
+    return problemOf(automation, services) ? Boolean(troubled.add(key)) : troubled.delete(key);
+  }
+
   function send(): void {
-    const chosen = [...keys];
+    const chosen = [...keys].filter(isOfInterest);
     const update = {
       runs: [...runs.values()],
       historyChanged,

@@ -81,6 +81,6 @@ export async function readDraft(services: Services, request: DraftText): Promise
 
 export async function readSoundDraft(services: Services, request: DraftText): Promise<Required<Draft>> {
   const { plan, ...draft } = await readDraft(services, request);
-  if (!plan) throw new UserError(`The automation has an error, ${summarise(draft.problems)}`);
+  if (!plan) throw new UserError(`The automation has an error, ${summarise(draft.problems)}`, 'usage');
   return { ...draft, plan };
 }

@@ -153,6 +153,7 @@ export class Runs {
     if (query.workflow) where('instr(uses, ?)', JSON.stringify(`workflow:${query.workflow}`));
     if (query.agent) where('instr(uses, ?)', JSON.stringify(`agent:${query.agent}`));
     if (query.thread) where('thread = ?', query.thread);
+    if (query.numbers) where('number IN (SELECT value FROM json_each(?))', JSON.stringify(query.numbers));
     if (query.unread) where('unread = 1');
     if (query.statuses?.every((status) => !isOver({ status }))) where('ticket IS NOT NULL');
     if (query.statuses) where('instr(?, status)', query.statuses.join(' '));

@@ -13,7 +13,7 @@ import { SECOND } from '../../schema/units.ts';
 import { Channel } from '../channel.ts';
 import { greetClient, type Peer } from '../handshake.ts';
 import { addressFileOf, readAddress } from '../home.ts';
-import { rpcOver } from '../rpc.ts';
+import { rpcOver } from '../../schema/rpc/calls.ts';
 import { tryLock, type Release } from './lock.ts';
 
 const LONGEST_SOCKET_PATH = 100;
@@ -114,7 +114,7 @@ export class Host {
     })());
   }
 
-  private async listen(home: string): Promise<void> {
+  async listen(home: string): Promise<void> {
     const stale = readAddress(home)?.socket;
     if (stale && process.platform !== 'win32' && /\/unprompted-[\w-]+$/.test(stale))
       rmSync(stale, { force: true });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EngineOptions } from '../../engine/engine.ts';
 import { SECOND } from '../../schema/units.ts';
-import { connectToHome } from '../connection.ts';
+import { connectToHome, type Connection } from '../connection.ts';
 import { Host } from './host.ts';
 
 const OWNER_STARTING = 25;
@@ -10,8 +10,8 @@ const STEP_BACK = SECOND;
 
 export interface StandByOptions extends EngineOptions {
   signal: AbortSignal;
-  onOwning?(host: Host): void;
-  onStandingBy?(): void;
+  onOwning?(host: Host): Promise<void>;
+  onStandingBy?(connection: Connection): void;
 }
 
 /** Owns the home's engine whenever nobody else does, until `signal` ends it. Rejects if the engine can't start. */
@@ -35,7 +35,10 @@ export async function ownOrStandBy({
   while (!signal.aborted) {
     const host = await Host.tryStart({ ...options, tookOver });
     if (host) {
-      onOwning?.(host);
+      await onOwning?.(host).catch(async (error: unknown) => {
+        await host.close();
+        throw error;
+      });
       await holdUntilClosed(host);
       tookOver = true;
       await pause(STEP_BACK);
@@ -47,7 +50,7 @@ export async function ownOrStandBy({
       continue;
     }
     tookOver ||= connection.engine.owner !== 'brief';
-    onStandingBy?.();
+    onStandingBy?.(connection);
     await holdUntilClosed(connection);
   }
 }

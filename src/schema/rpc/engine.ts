@@ -40,12 +40,19 @@ export interface Update {
   log: string[];
 }
 
+export interface Subscription {
+  /** Every run that changes, also in a flood. */
+  allRuns?: boolean;
+  /** Only the rows that have a problem, or have just lost one. */
+  onlyProblems?: boolean;
+}
+
 export interface SessionApi {
   status(): Promise<EngineStatus>;
   /** Resolves once the folders' definitions are read. */
   present(presence: Presence): Promise<void>;
   /** Starts updates to this client. Every row has been sent when this resolves. */
-  subscribe(options?: { allRuns?: boolean }): Promise<void>;
+  subscribe(options?: Subscription): Promise<void>;
   editorEvent(event: EditorEvent): Promise<void>;
   progress(callId: string, text: string): Promise<void>;
 }

@@ -15,6 +15,8 @@ export interface HistoryQuery {
   search?: string;
   /** Only runs whose `number` is lower. */
   before?: number;
+  /** Only the runs with these numbers. */
+  numbers?: number[];
   limit: number;
   /** Read long results whole. */
   whole?: boolean;

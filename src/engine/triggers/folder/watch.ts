@@ -11,7 +11,7 @@ import { Coverage } from './coverage.ts';
 import { Ledger } from './ledger.ts';
 import { identityOf, Listener } from './listener.ts';
 import { faultOf, fingerprintOf, scan } from './look.ts';
-import { Settling } from './settling.ts';
+import { Settling, type Touch } from './settling.ts';
 
 const CHECK_EVERY = SECOND;
 /** Network drives and sleep can swallow events, so the whole folder is compared this often too. */
@@ -30,6 +30,7 @@ export class FolderWatch implements Trigger {
   private readonly startedAt = Date.now();
   private open: { listener: Listener; coverage: Coverage; root: string; identity: string } | undefined;
   private othersMayHaveChanged = false;
+  private waitedForWriters = false;
   private rescanAt = 0;
   private cancelCheck: Cancel | undefined;
   /** Checks and passes go one after another, as each reads the ledger and then moves it. */
@@ -181,22 +182,34 @@ export class FolderWatch implements Trigger {
       return;
     const settled = settling.take();
     if (settled.size === 0 || !(await this.isThere())) return;
-    const unsettled = [...settled].filter(
+    if (this.waitForWriters(settled)) return;
+    if (settled.size > LARGE_BURST) await this.addUnheard(settled);
+    for (const refused of await this.ledger.passOn(settled)) settling.putBack(refused.path, refused);
+  }
+
+  /** Some writers make no event. The rest of the batch waits for them once, so that one burst stays one run. */
+  private waitForWriters(settled: Map<string, Touch>): boolean {
+    const growing = [...settled].filter(
       ([path, { fingerprint }]) => fingerprintOf(`${this.folder}/${path}`) !== fingerprint,
     );
-    if (unsettled.length > 0) for (const [path, touch] of settled) settling.putBack(path, touch);
-    if (unsettled.length > 0) return unsettled.forEach(([path]) => this.touch(path));
-    if (settled.size > LARGE_BURST) {
-      const { root, coverage } = this.open;
-      const differing = await this.ledger.compare(
-        await scan(root, coverage, this.startedAt, context.signal),
-        coverage,
-      );
-      const { counts, at } = settled.values().next().value!;
-      for (const path of differing.filter((unheard) => !settled.has(unheard) && !settling.has(unheard))) {
-        settled.set(path, { fingerprint: fingerprintOf(`${this.folder}/${path}`), counts, at });
-      }
+    this.waitedForWriters = growing.length > 0 && !this.waitedForWriters;
+    for (const [path, touch] of this.waitedForWriters ? [...settled] : growing) {
+      settled.delete(path);
+      this.settling.putBack(path, touch);
     }
-    for (const refused of await this.ledger.passOn(settled)) settling.putBack(refused.path, refused);
+    for (const [path] of growing) this.touch(path);
+    return settled.size === 0;
+  }
+
+  private async addUnheard(settled: Map<string, Touch>): Promise<void> {
+    const { root, coverage } = this.open!;
+    const differing = await this.ledger.compare(
+      await scan(root, coverage, this.startedAt, this.context.signal),
+      coverage,
+    );
+    const { counts, at } = settled.values().next().value!;
+    for (const path of differing.filter((unheard) => !settled.has(unheard) && !this.settling.has(unheard))) {
+      settled.set(path, { fingerprint: fingerprintOf(`${this.folder}/${path}`), counts, at });
+    }
   }
 }
