@@ -3,7 +3,7 @@ import type { EngineApi } from '../schema/rpc/engine.ts';
 import type { Entry, Run } from '../schema/run.ts';
 import { printValue } from '../schema/template.ts';
 import { formatDuration, SECOND } from '../schema/units.ts';
-import { withEngine } from './engine.ts';
+import { withEngine } from './session.ts';
 import { globalsOf } from './options.ts';
 import { answer, inert, paint, print, printNote } from './output.ts';
 import { durationOf, remarkOf, STATUS_COLOURS } from './run-words.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../../schema/errors.ts';
 import type { Approval } from '../../schema/rpc/automations.ts';
 import { confirm, startedByRun } from '../ask.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { globalsOf } from '../options.ts';
 import { answer, diffOf, facts, inert, print } from '../output.ts';
 

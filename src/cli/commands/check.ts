@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { messageOf } from '../../schema/errors.ts';
 import type { FileCheck } from '../../schema/rpc/automations.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { answer, inert, paint } from '../output.ts';
 import { readNamedFile } from '../read-file.ts';
 

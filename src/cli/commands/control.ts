@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../schema/errors.ts';
 import { confirm, startedByRun } from '../ask.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { answer, inert } from '../output.ts';
 import { localTime } from '../run-words.ts';
 

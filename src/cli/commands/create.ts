@@ -3,7 +3,7 @@ import { UserError } from '../../schema/errors.ts';
 import type { Draft } from '../../schema/rpc/authoring.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
 import { canAsk, confirm, startedByRun } from '../ask.ts';
-import { scopeFor, withEngine } from '../engine.ts';
+import { scopeFor, withEngine } from '../session.ts';
 import { automationFrom, type Flags } from '../flags-to-automation.ts';
 import { assignment, collect, globalsOf } from '../options.ts';
 import { answer, facts, inert, print, printNote } from '../output.ts';

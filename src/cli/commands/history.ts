@@ -3,7 +3,7 @@ import type { EngineApi, Update } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery } from '../../schema/rpc/runs.ts';
 import { isOver, type Run, type RunStatus } from '../../schema/run.ts';
 import { codeOf } from '../../schema/errors.ts';
-import { untilAnEngineRuns, withEngine } from '../engine.ts';
+import { untilAnEngineRuns, withEngine } from '../session.ts';
 import { globalsOf, wholeNumber } from '../options.ts';
 import { answer, print, printNote } from '../output.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AutomationRow, AutomationState } from '../../schema/rpc/automations.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { wholeNumber } from '../options.ts';
 import { answer, facts, printNote, type Colour } from '../output.ts';
 import { localTime, STATUS_COLOURS } from '../run-words.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../schema/errors.ts';
 import { canAsk, confirm, startedByRun } from '../ask.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { globalsOf } from '../options.ts';
 import { answer, diffOf, inert, paint, print } from '../output.ts';
 

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../../schema/json.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
 import type { EventChoice, Preview, Subject } from '../../schema/rpc/runs.ts';
 import { startedByRun } from '../ask.ts';
-import { scopeFor, withEngine } from '../engine.ts';
+import { scopeFor, withEngine } from '../session.ts';
 import { assignment } from '../options.ts';
 import { answer, inert, paint } from '../output.ts';
 import { readNamedFile } from '../read-file.ts';

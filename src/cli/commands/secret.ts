@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../schema/errors.ts';
 import { readSecret } from '../ask.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { answer, printNote } from '../output.ts';
 import { table } from '../table.ts';
 

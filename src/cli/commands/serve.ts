@@ -4,7 +4,7 @@ import { homeFolder } from '../../link/home.ts';
 import type { Host } from '../../link/owner/host.ts';
 import type { ClientApi, Update } from '../../schema/rpc/engine.ts';
 import type { Presence } from '../../schema/rpc/window.ts';
-import { namedWorkspaces } from '../engine.ts';
+import { namedWorkspaces } from '../session.ts';
 import { globalsOf } from '../options.ts';
 import { print, printNote } from '../output.ts';
 import { lineOf, newlyEnded } from '../run-words.ts';

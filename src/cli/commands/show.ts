@@ -3,7 +3,7 @@ import { codeOf } from '../../schema/errors.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
 import type { Entry, RunDetail } from '../../schema/run.ts';
 import { printValue } from '../../schema/template.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { answer, facts, inert, paint, paintDiff } from '../output.ts';
 import { localTime, remarkOf, STATUS_COLOURS, statusOf, summaryOf } from '../run-words.ts';
 import { STATE_WORDS } from './list.ts';

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { codeOf, UserError } from '../../schema/errors.ts';
 import type { ImportItem } from '../../schema/rpc/transfer.ts';
 import { startedByRun } from '../ask.ts';
-import { scopeFor, withEngine } from '../engine.ts';
+import { scopeFor, withEngine } from '../session.ts';
 import { answer, inert, paint, type Colour } from '../output.ts';
 import { readNamedFile } from '../read-file.ts';
 

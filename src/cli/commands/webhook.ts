@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { UserError } from '../../schema/errors.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
 import type { WebhookDetails } from '../../schema/rpc/webhooks.ts';
-import { withEngine } from '../engine.ts';
+import { withEngine } from '../session.ts';
 import { answer, facts } from '../output.ts';
 
 const PARTS: Record<string, [description: string, pick: (details: WebhookDetails) => string | null]> = {
