@@ -1,0 +1,67 @@
+/** The calls between the history and run pages and their panels. */
+import type { AuthoringApi } from '../rpc/authoring.ts';
+import type { ModelsApi } from '../rpc/models.ts';
+import type { HistoryQuery, RunsApi } from '../rpc/runs.ts';
+import type { Entry, Run, RunDetail } from '../run.ts';
+
+/** One of these keys, or none for all runs. */
+export type HistoryScope = Pick<HistoryQuery, 'automation' | 'workflow' | 'agent'>;
+
+export interface HistoryInput {
+  page: 'history';
+  scope: HistoryScope;
+  /** The name of what the scope names. */
+  name?: string;
+}
+
+/** The runs of one automation share a panel. */
+export interface RunInput {
+  page: 'run';
+  key: string;
+  runId: string;
+  /** When the user asked for this run. The page shows the one asked for last. */
+  askedAt: number;
+}
+
+export type NamedRun = Run & { name: string };
+
+export interface HistoryHost {
+  history(query: HistoryQuery): Promise<NamedRun[]>;
+  openRun(runId: string): Promise<void>;
+  /** Runs the automation or workflow that the panel is about. */
+  runNow(): Promise<void>;
+}
+
+export interface RunHost
+  extends
+    Pick<RunsApi, 'history' | 'getRun' | 'replay' | 'retry' | 'reply' | 'stop' | 'markRead'>,
+    Pick<ModelsApi, 'changedFiles' | 'undo'>,
+    Pick<AuthoringApi, 'suggestFix'> {
+  /** Sends the run to the page's `followed`, and what comes after to its `entries`. */
+  follow(runId: string): Promise<void>;
+  unfollow(runId: string): Promise<void>;
+  /** Applies the fix that `suggestFix` last gave for this run. */
+  applyFix(runId: string): Promise<void>;
+  /** The user is writing a reply. */
+  typing(): Promise<void>;
+  openFile(path: string): Promise<void>;
+  /** Shows text that is too long for the page in an editor. */
+  openText(text: string, language: 'plaintext' | 'markdown' | 'diff'): Promise<void>;
+  copy(text: string): Promise<void>;
+  showHistory(): Promise<void>;
+  edit(): Promise<void>;
+}
+
+export interface ResultsPage {
+  /** With `more`, other runs have changed or gone too. */
+  runsChanged(runs: Run[], more: boolean): void;
+  show(input: RunInput): void;
+  followed(detail: RunDetail): void;
+  entries(runId: string, entries: Entry[]): void;
+}
+
+/** The workflow that was run by hand under this key, if it is such a key. */
+export function workflowOfRun(key: string): string | undefined {
+  const workflow = key.replace(/:workflows\/(?=[^:]*$)/, ':');
+  return workflow === key ? undefined : workflow;
+}

@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../schema/errors.ts';
+import type { Fix } from '../../schema/rpc/authoring.ts';
+import {
+  workflowOfRun,
+  type ResultsPage,
+  type RunHost,
+  type RunInput,
+} from '../../schema/webview/results.ts';
+import type { Shell } from '../shell.ts';
+import type { Panel } from '../webview/panel.ts';
+import { Panels } from '../webview/panels.ts';
+import { sendChanges } from './changes.ts';
+import { Followers } from './followers.ts';
+
+function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInput, ResultsPage>): RunHost {
+  const { page, input } = panel;
+  const { executeCommand } = vscode.commands;
+  const workflow = workflowOfRun(input.key);
+  // Kept here, so that what is applied is what the engine proposed.
+  const fixes = new Map<string, Fix>();
+  const leave = (): void => followers.remove(page);
+  panel.own(
+    { dispose: leave },
+    panel.onReady(leave),
+    panel.view.onDidChangeViewState(() => panel.view.visible || leave()),
+  );
+  sendChanges(live, panel, input.key);
+
+  return {
+    history: (query) => api.history(query),
+    getRun: (runId) => api.getRun(runId),
+    follow: (runId) => followers.add(runId, page),
+    unfollow: async (runId) => followers.remove(page, runId),
+    markRead: (runIds) => api.markRead(runIds),
+    stop: (runId) => api.stop(runId),
+    retry: (runId) => api.retry(runId),
+    replay: (runId) => api.replay(runId),
+    reply: (runId, text) => api.reply(runId, text),
+    changedFiles: (runId) => api.changedFiles(runId),
+    undo: (runId) => api.undo(runId),
+    async suggestFix(runId) {
+      const fix = await api.suggestFix(runId);
+      fixes.set(runId, fix);
+      return fix;
+    },
+    async applyFix(runId) {
+      const fix = fixes.get(runId);
+      if (!fix) throw new UserError('That suggestion is out of date. Ask for a new one');
+      await api.applyFix(fix);
+      fixes.delete(runId);
+    },
+    // The engine holds local models back for a while after this, so a closed page leaves nothing on.
+    async typing() {
+      await api.setChatting(true);
+      await api.setChatting(false);
+    },
+    openFile: async (path) => executeCommand('vscode.open', vscode.Uri.file(path)),
+    async openText(content, language) {
+      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
+    },
+    copy: async (text) => vscode.env.clipboard.writeText(text),
+    showHistory: async () =>
+      executeCommand('unprompted.showHistory', workflow ? { workflow } : { automation: input.key }),
+    async edit() {
+      if (!workflow) return executeCommand('unprompted.edit', input.key);
+      const row = (await api.library()).find(({ kind, key }) => kind === 'workflow' && key === workflow);
+      if (!row) throw new UserError('That workflow no longer exists');
+      await executeCommand('vscode.open', vscode.Uri.file(row.file));
+    },
+  };
+}
+
+/** Gives what opens a run's page. */
+export function runPanels(shell: Shell): (runId: string) => Promise<void> {
+  const { context, api, live } = shell;
+  const followers = new Followers(api);
+  context.subscriptions.push(
+    live.onEntries(({ runId, entries }) => followers.received(runId, entries)),
+    live.onConnection((connected) => connected && followers.reconnected()),
+  );
+  const panels = new Panels<RunInput, RunHost, ResultsPage>(context, {
+    type: 'unprompted.run',
+    bundle: 'results',
+    icon: 'comment-discussion',
+    identity: ({ key }) => key,
+    attach: (panel) => attach(shell, followers, panel),
+  });
+
+  return async (runId) => {
+    const { run, name } = await api.getRun(runId);
+    const input: RunInput = { page: 'run', key: run.key, runId, askedAt: Date.now() };
+    const panel = panels.open(input, name);
+    Object.assign(panel.input, input);
+    panel.view.title = name;
+    panel.page.show(input);
+  };
+}
