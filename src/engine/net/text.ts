@@ -7,11 +7,14 @@ export function charsetOf(contentType: string | null | undefined): string | unde
   return /;\s*charset\s*=\s*["']?([^\s;"']+)/i.exec(contentType ?? '')?.[1];
 }
 
+export function isJsonType(contentType: string | null | undefined): boolean {
+  return /[/+]json$/.test(mediaTypeOf(contentType));
+}
+
 /** By the byte order mark, the header, the document's own declaration, and last of all as UTF-8. */
 export async function decodeText(bytes: Buffer, contentType: string | null | undefined): Promise<string> {
   const { decodeBuffer } = await import('encoding-sniffer');
-  return decodeBuffer(bytes, {
-    transportLayerEncodingLabel: charsetOf(contentType),
-    defaultEncoding: 'utf-8',
-  });
+  // JSON declares nothing itself, though its strings may hold HTML that does.
+  const label = charsetOf(contentType) ?? (isJsonType(contentType) ? 'utf-8' : undefined);
+  return decodeBuffer(bytes, { transportLayerEncodingLabel: label, defaultEncoding: 'utf-8' });
 }
