@@ -14,7 +14,7 @@ import {
   type TriggerSettings,
   type WebhookProviderName,
 } from './kinds.ts';
-
+import { describeSchedule } from './schedule-words.ts';
 import { formatDuration } from './units.ts';
 import { capitalised, listOf, quoted, shorten } from './words.ts';
 
@@ -55,7 +55,7 @@ function describeFolder({ path, events, include }: TriggerSettings<'folder'>): s
 }
 
 const TRIGGER_WORDS: { [Kind in TriggerKind]: (settings: TriggerSettings<Kind>) => string } = {
-  schedule: (schedule) => uncapitalised(describeSchedule(schedule)),
+  schedule: describeSchedule,
   folder: describeFolder,
   webhook: ({ provider }) =>
     provider === 'generic'
@@ -104,12 +104,6 @@ const NOTIFY_WORDS: Record<Extract<NotifyRule, string>, string> = {
   available: 'tell me when it is available',
   significant: 'tell me if it matters',
 };
-
-function uncapitalised(text: string): string {
-  return text.replace(/^(?:Every|Once|At|On|Hourly|Daily|Weekly|Monthly|Yearly|Weekdays)\b/, (word) =>
-    word.toLowerCase(),
-  );
-}
 
 /** "when a webhook arrives from GitHub" */
 export function describeTrigger(when: When): string {
@@ -189,7 +183,7 @@ export function sentenceParts(automation: Automation): SentenceParts {
     when: [
       describeTrigger(automation.when),
       ...(tests.length > 0 ? [`only if ${tests.join(' and ')}`] : []),
-      ...(batch ? [`collected and handled ${uncapitalised(describeSchedule(batch))}`] : []),
+      ...(batch ? [`collected and handled ${describeSchedule(batch)}`] : []),
     ].join(', '),
     action: describeAction(automation.do),
     result: [
@@ -204,4 +198,3 @@ export function sentenceOf(automation: Automation): string {
   const { when, action, result } = sentenceParts(automation);
   return `${capitalised(when)}, ${action}, ${automation.save ? '' : 'and '}${result}`;
 }
-const describeSchedule = (_schedule: object): string => 'on a schedule';

@@ -1,0 +1,80 @@
+/** When to be told: "tell me if the price is below 500 €". */
+import { parseAmounts, type Amount } from '../money.ts';
+import { capitalised } from '../words.ts';
+import { words, type Reading } from './reading.ts';
+
+const TELL = '(?:only )?(?:(?:tell|notify|alert|ping|warn)(?: me)?|let me know)(?: only)?';
+const IF = '(?:only )?(?:if|when(?:ever)?|once|as soon as)';
+/** Stays within one clause. */
+const SUBJECT = '(?<subject>[^,;\uE000]{1,200}?)';
+const BOUNDS = {
+  below: {
+    before:
+      'below|under|less than|lower than|cheaper than|<|unter|moins de|menos de|meno di|sotto|onder|abaixo de|ниже|低于',
+    after: '以下|未満|を下回',
+  },
+  above: {
+    before:
+      'above|over|more than|higher than|greater than|exceeds|>|über|plus de|más de|più di|sopra|boven|acima de|выше|高于',
+    after: '以上|を超え',
+  },
+};
+const VERB = '(?: (?:is|are|goes|go|drops?|falls?|dips?|rises?|climbs?|gets?|costs?))?(?: to)?';
+
+function setLimit(reading: Reading, bound: string, amount: Amount): void {
+  const [usual, ...others] = amount.currencies;
+  if (amount.value === undefined) reading.notUnderstood.push(amount.doubt ?? amount.text);
+  else reading.settings.notify = { [bound]: amount.value, currency: usual };
+  if (others.length > 0) reading.assumed.push(`"${amount.text}" is in ${usual}`);
+}
+
+function readLimit(reading: Reading): boolean {
+  for (const amount of parseAmounts(reading.rest)) {
+    const lead = reading.rest.slice(0, amount.start);
+    for (const [bound, { before, after }] of Object.entries(BOUNDS)) {
+      const isBound =
+        words(`(?:${before}) ?$`).test(lead) ||
+        new RegExp(`^(?:${after})`).test(reading.rest.slice(amount.end));
+      if (!isBound) continue;
+      const clause = words(`(?:${TELL} )?${IF} ${SUBJECT}${VERB} (?:${before}) ?$`).exec(lead);
+      // "list the files over 100 MB" and "find flights under 500 €" are tasks, not rules.
+      const isRule =
+        clause ?? (amount.currencies.length > 0 && (!/^en/i.test(reading.locale) || words(TELL).test(lead)));
+      if (!isRule) continue;
+      setLimit(reading, bound, amount);
+      if (!clause) return true;
+      const unit = /^ ?(?:%|°[CF]?|degrees|percent)/i.exec(reading.rest.slice(amount.end))?.[0] ?? '';
+      const subject = reading.text.slice(...clause.indices!.groups!.subject!).replace(/['’]s$/, '');
+      reading.take(reading.span(clause.index, amount.end + unit.length));
+      const name = `${capitalised(subject.replace(/^the /i, ''))} ${bound} ${amount.text}${unit}`;
+      reading.implied = { name, task: `Find ${/^it$/i.test(subject) ? 'the price' : subject}` };
+      return true;
+    }
+  }
+  return false;
+}
+
+export function readNotify(reading: Reading): void {
+  if (readLimit(reading)) return;
+  const stock = reading.take(
+    `${TELL} ${IF} ${SUBJECT}(?: is| are|['’]s| comes?| becomes?) (?<state>(?:back )?in stock(?: again)?|available(?: again)?)`,
+  );
+  if (stock) {
+    const { subject, state } = stock.groups;
+    reading.settings.notify = 'available';
+    reading.implied = {
+      name: capitalised(/^(?:it|they)$/i.test(subject!) ? state! : `${subject} ${state}`),
+      task: `Check whether ${subject} is ${state}`,
+    };
+    return;
+  }
+  const it = '(?:it|they|that|anything|something|the (?:result|answer|output|price))';
+  const rules = {
+    never: `(?:never|don['’]t|do not) ${TELL}|silently|quietly|without (?:telling|notifying) me`,
+    on_failure: `${TELL} (?:${IF} (?:${it} )?(?:fails?|breaks?|goes wrong)|on (?:failures?|errors?))`,
+    on_change: `${TELL} (?:${IF} ${it} (?:changes?|has changed|is different)|(?:on|of|about) changes?)`,
+    significant: `${TELL} ${IF} (?:${it}(?: is|['’]s)? |there is (?:something|anything) )(?:matters|important|significant)`,
+    always: `always ${TELL}|${TELL} (?:every time|each time|the result)`,
+  };
+  reading.settings.notify = Object.entries(rules).find(([, source]) => reading.take(source))?.[0];
+}

@@ -1,0 +1,138 @@
+/** How often: "every six hours", "on Mondays and Fridays", "the last day of the month". */
+import { WEEKDAYS } from '../calendar-words.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../units.ts';
+import type { Language, Unit } from './languages.ts';
+import { words, type Reading } from './reading.ts';
+
+export type DayPart = 'morning' | 'afternoon' | 'evening' | 'night';
+export type Recurrence =
+  { every: number } | { repeat: 'daily' | 'weekly' | 'monthly' | 'yearly'; on?: string[]; part?: DayPart };
+
+const NUMBERS: Record<string, number> = {
+  ...Object.fromEntries(
+    'one two three four five six seven eight nine ten eleven twelve'
+      .split(' ')
+      .map((word, index) => [word, index + 1]),
+  ),
+  other: 2,
+  fifteen: 15,
+  twenty: 20,
+  thirty: 30,
+  'forty-five': 45,
+  sixty: 60,
+  ninety: 90,
+  half: 0.5,
+  'half an': 0.5,
+};
+const REPEAT_OF: Partial<Record<Unit, 'daily' | 'weekly' | 'monthly' | 'yearly'>> = {
+  day: 'daily',
+  week: 'weekly',
+  month: 'monthly',
+  year: 'yearly',
+};
+const PART = '(?<part>morning|afternoon|evening|night)s?';
+/** "run it daily" says how often; "the daily news" does not. */
+const alone = (adverb: string): string => `^(?:${adverb})|(?:${adverb})(?= (?:at|on|and) | ?[,.:;]|$)`;
+const partOf = (word: string | undefined): DayPart | undefined => word?.toLowerCase() as DayPart | undefined;
+
+function readDays(reading: Reading, language: Language, lead: string): Recurrence | undefined {
+  const day = `(?:${language.days.join('|')})`;
+  const range = '(?: ?[-–] ?| to | through )';
+  const list = reading.take(
+    `${lead}(?<days>${day}(?:(?:${range}|,? ?${language.and} ?|, ?)${day})*)(?: ${PART})?`,
+  );
+  if (!list) return undefined;
+  const chosen = new Set<number>();
+  let last = 0;
+  for (const { 0: whole, 1: isRange } of list.groups.days!.matchAll(
+    new RegExp(`(${range})?${words(day).source}`, 'giu'),
+  )) {
+    const index = language.days.findIndex((names) => words(names).test(whole));
+    if (isRange) while (last !== index) chosen.add((last = (last + 1) % 7));
+    chosen.add((last = index));
+  }
+  return {
+    repeat: 'weekly',
+    on: [...chosen].map((index) => WEEKDAYS[index]!.toLowerCase()),
+    part: partOf(list.groups.part),
+  };
+}
+
+function readWeek(reading: Reading, language: Language, lead: string): Recurrence | undefined {
+  const workdays = reading.take(`(?:${language.every} ?|on )?${language.weekdays}(?: ${PART})?`);
+  if (workdays)
+    return {
+      repeat: 'weekly',
+      on: WEEKDAYS.slice(1, 6).map((day) => day.toLowerCase()),
+      part: partOf(workdays.groups.part),
+    };
+  if (reading.take('(?:every|each) weekend|(?:on |at )?weekends'))
+    return { repeat: 'weekly', on: ['saturday', 'sunday'] };
+  return readDays(reading, language, lead);
+}
+
+function readInterval(reading: Reading, { every, units }: Language): Recurrence | undefined {
+  const count = `(?<count>\\d+(?:\\.\\d+)?|${Object.keys(NUMBERS).join('|')})`;
+  for (const { unit, length, names } of units) {
+    const span =
+      reading.find(`(?:once )?${every} ?(?:${count}[ -]?)?(?:${names})`) ??
+      reading.find(`${count} ?(?:${names})(?:ごと|おき|마다)に?`);
+    if (!span) continue;
+    const written = span.groups.count?.toLowerCase() ?? '1';
+    const times = NUMBERS[written] ?? Number(written);
+    const repeat = REPEAT_OF[unit];
+    if (!(repeat && times === 1) && !(times * length >= SECOND && times * length <= 366 * DAY)) continue;
+    reading.take(span);
+    if (repeat && times === 1) return { repeat };
+    const minutes =
+      unit === 'hour'
+        ? reading.take('(?<=\uE000) ?(?:and )?(?<count>\\d{1,2}) ?(?:m|mins?|minutes?)')
+        : undefined;
+    return { every: times * length + Number(minutes?.groups.count ?? 0) * MINUTE };
+  }
+  return undefined;
+}
+
+function readPeriod(reading: Reading, language: Language): Recurrence | undefined {
+  const { every, morning, evening } = language;
+  if (reading.take(`${every} ?${morning}`)) return { repeat: 'daily', part: 'morning' };
+  if (reading.take(`${every} ?${evening}`)) return { repeat: 'daily', part: 'evening' };
+  const part = reading.take(`${every} ${PART}`);
+  if (part) return { repeat: 'daily', part: partOf(part.groups.part) };
+  const interval = readInterval(reading, language);
+  if (interval) return interval;
+  if (reading.take(`${alone('hourly')}|once an hour`)) return { every: HOUR };
+  if (reading.take(alone('nightly'))) return { repeat: 'daily', part: 'night' };
+  for (const repeat of ['daily', 'weekly', 'monthly'] as const)
+    if (reading.take(`${language[repeat]}|${alone(repeat)}`)) return { repeat };
+  return reading.take(`${alone('yearly|annually')}|once a year`) && { repeat: 'yearly' };
+}
+
+function readDayOfMonth(reading: Reading, ending: string): Recurrence | undefined {
+  const day = reading.take(
+    `(?:(?:on )?the |every )(?<day>(?:[12]?[1-9]|[123]0|31)(?:st|nd|rd|th)|first|last)(?: day)?${ending}`,
+  )?.groups.day;
+  return day
+    ? {
+        repeat: 'monthly',
+        on: [
+          day
+            .toLowerCase()
+            .replace('first', '1')
+            .replace(/(?<=\d)\D+/, ''),
+        ],
+      }
+    : undefined;
+}
+
+export function readRecurrence(reading: Reading, language: Language): Recurrence | undefined {
+  const ofMonth = readDayOfMonth(reading, ' of (?:every|each|the) month');
+  if (ofMonth) return ofMonth;
+  const named = reading.find(`${language.every} ?(?:${language.days.join('|')}|${language.weekdays})`);
+  const period = named ? undefined : readPeriod(reading, language);
+  if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=\\p{L}+(?:days|tags)))`);
+  if ('every' in period || period.repeat === 'yearly') return period;
+  if (period.repeat === 'monthly') return readDayOfMonth(reading, '(?= at | ?[,.:;]|$)') ?? period;
+  const days = readWeek(reading, language, '(?<=\uE000),? ?(?:on |am |le |el |from )?');
+  return days ? { ...days, part: period.part } : period;
+}

@@ -1,0 +1,129 @@
+import type { JsonObject } from '../json.ts';
+import { formatDuration } from '../units.ts';
+import { wallClock } from '../zoned-time.ts';
+import { readTime, WEEKDAYS } from '../calendar-words.ts';
+import { languagesFor } from './languages.ts';
+import { momentsIn, type Moment } from './moments.ts';
+import { TAKEN, type Reading } from './reading.ts';
+import { readRecurrence, type DayPart, type Recurrence } from './recurrence.ts';
+
+const USUAL_TIMES: Record<DayPart, string> = {
+  morning: '08:00',
+  afternoon: '15:00',
+  evening: '18:00',
+  night: '22:00',
+};
+const USUAL_DAYS = {
+  weekly: { on: 'monday', words: 'Monday' },
+  monthly: { on: '1', words: 'The 1st' },
+  yearly: { on: '01-01', words: '1 January' },
+};
+
+function readZone(reading: Reading): string | undefined {
+  if (reading.take('(?:in )?(?:UTC|GMT)(?! ?[+-]\\d)')) return 'UTC';
+  const span = reading.find(
+    '(?:in )?(?<id>[a-z]+/[a-z_/-]+)|(?<city>(?:(?:new|los|hong|sao|mexico|buenos) )?[a-z]+) time',
+  );
+  const name = (span?.groups.id ?? `/${span?.groups.city}`).replace(' ', '_').toLowerCase();
+  const zone = span && Intl.supportedValuesOf('timeZone').find((known) => known.toLowerCase().endsWith(name));
+  if (zone) reading.take(span);
+  return zone;
+}
+
+function takeTime(reading: Reading, moment: Moment, part?: DayPart): string {
+  reading.take(moment);
+  if (moment.zone) reading.notUnderstood.push(`${moment.zone} (name a zone such as America/New_York)`);
+  if (!moment.isHalfOpen || part === 'morning') return moment.time;
+  const hour = Number(moment.time.slice(0, 2));
+  if (part) return part === 'night' && hour < 6 ? moment.time : `${hour + 12}${moment.time.slice(2)}`;
+  reading.assumed.push(`"${moment.text}" means ${moment.time}, in the morning`);
+  return moment.time;
+}
+
+/** The time next to the words for how often, and those joined to it by "and". Others belong to the task. */
+function readTimes(reading: Reading, part: DayPart | undefined): string[] {
+  const follows = ({ start }: Moment, gap: string): boolean =>
+    new RegExp(`${TAKEN}${gap}$`, 'u').test(reading.rest.slice(0, start));
+  const times = momentsIn(reading).filter(({ hasTime, hasDate, until }) => hasTime && !hasDate && !until);
+  const first =
+    times.find((moment) => follows(moment, '[ ,の]*(?:\\p{L}{1,5} )?')) ??
+    times.find(({ start, end }) => start === 0 || /^[ .]*(?:$|\uE000)/.test(reading.rest.slice(end)));
+  if (!first) return [];
+  const taken = [takeTime(reading, first, part)];
+  for (const moment of times)
+    if (moment.start > first.start && follows(moment, '(?:,|,? and|,? und|,? et|,? y) ?'))
+      taken.push(takeTime(reading, moment, part));
+  return taken;
+}
+
+function calendarSchedule(reading: Reading, recurrence: Exclude<Recurrence, { every: number }>): JsonObject {
+  const { repeat, part } = recurrence;
+  const date = repeat === 'yearly' ? momentsIn(reading).find(({ hasDate }) => hasDate) : undefined;
+  const times = date?.hasTime
+    ? [takeTime(reading, date)]
+    : (date && reading.take(date), readTimes(reading, part));
+  const [at = USUAL_TIMES[part ?? 'morning'], ...later] = times;
+  if (times.length === 0) reading.assumed.push(`${at}, since no time was named`);
+  let on = date ? [date.date.slice(5)] : recurrence.on;
+  if (!on && repeat !== 'daily') {
+    on = [USUAL_DAYS[repeat].on];
+    reading.assumed.push(`${USUAL_DAYS[repeat].words}, since no day was named`);
+  }
+  if (
+    later.length > 0 &&
+    /daily|weekly/.test(repeat) &&
+    later.every((time) => time.slice(3) === at.slice(3))
+  ) {
+    const days = on?.map((day) => WEEKDAYS.findIndex((name) => name.toLowerCase() === day)).join(',') ?? '*';
+    return {
+      cron: `${Number(at.slice(3))} ${times.map((time) => Number(time.slice(0, 2))).join(',')} * * ${days}`,
+    };
+  }
+  reading.notUnderstood.push(...later.map((time) => `${time} (this schedule takes one time of day)`));
+  return { repeat, on: on?.length === 1 ? on[0] : on, at };
+}
+
+function onceSchedule(reading: Reading, timezone: string | undefined): JsonObject | undefined {
+  const stated = reading.find('once');
+  const moment = momentsIn(reading).find(
+    ({ start, end, hasTime, hasDate, until }) =>
+      !until &&
+      (hasTime || hasDate) &&
+      (stated !== undefined || start <= 3 || (hasTime && end >= reading.rest.length - 1)),
+  );
+  if (!moment) return undefined;
+  if (stated) reading.take(stated);
+  const part = /afternoon|evening|night/i.exec(moment.text)?.[0].toLowerCase() as DayPart | undefined;
+  const time = moment.hasTime ? takeTime(reading, moment, part) : USUAL_TIMES[part ?? 'morning'];
+  const now = wallClock(reading.now, timezone);
+  if (`${moment.date} ${time}` <= `${now.date} ${now.time}`)
+    return void reading.refuse(moment, 'that time has passed');
+  reading.take(moment);
+  if (!moment.hasTime) reading.assumed.push(`${time}, since no time was named`);
+  if (!moment.hasDate) reading.assumed.push(`Once, on ${moment.date}, since no day was named`);
+  if (/\d[/-]\d/.test(moment.text) && !moment.text.includes(moment.date))
+    reading.assumed.push(`"${moment.text}" is on ${moment.date}`);
+  return { once: `${moment.date} ${time}` };
+}
+
+/** "between 9:00 and 17:00", which narrows an interval or an event. */
+export function readHours(reading: Reading): void {
+  const clock = '\\d{1,2}(?::\\d\\d(?: ?[ap]m)?| ?[ap]m)';
+  const span = reading.find(`(?:only )?(?:between|from) ${clock} (?:and|to|until) ${clock}`);
+  const [from, to] = (span?.text.match(new RegExp(clock, 'gi')) ?? []).map(readTime);
+  if (!span || !from || !to || from === to) return;
+  reading.take(span);
+  reading.settings.only_when = [{ between: `${from}-${to}` }];
+}
+
+export function readSchedule(reading: Reading): JsonObject | undefined {
+  const days = `(?:${WEEKDAYS.join('|')}|weekday|weekend)s?`;
+  const skipping = `(?:every|(?:on )?the) (?:other|first|second|third|fourth|last|\\d\\w\\w) ${days}(?: of (?:every|each|the) month)?`;
+  if (reading.refuse(skipping)) return undefined;
+  const timezone = readZone(reading);
+  let recurrence: Recurrence | undefined;
+  for (const language of languagesFor(reading.locale)) recurrence ??= readRecurrence(reading, language);
+  if (recurrence && 'every' in recurrence) return { every: formatDuration(recurrence.every), timezone };
+  const schedule = recurrence ? calendarSchedule(reading, recurrence) : onceSchedule(reading, timezone);
+  return schedule && { ...schedule, timezone };
+}

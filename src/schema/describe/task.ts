@@ -1,0 +1,104 @@
+/** What is left of a description once the trigger and the notify rule are taken out. */
+import { checkCommand } from '../command-line.ts';
+import { isObject, type JsonObject } from '../json.ts';
+import { capitalised } from '../words.ts';
+import { URL_PATTERN, type Reading } from './reading.ts';
+
+/** A workflow that is installed, under the name by which the new automation would call it. */
+export interface InstalledWorkflow {
+  reference: string;
+  name: string;
+}
+
+export interface Task {
+  name: string;
+  action: JsonObject;
+  /** Whether it is the user's own words handed to a model, which a model could draft better. */
+  isFreeText: boolean;
+}
+
+const FILLER =
+  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|at|on|but|und|et)(?=[\s,]|$))+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but))+$/gi;
+const PROGRAM =
+  /^(?:git|npm|npx|pnpm|yarn|node|python3?|pytest|cargo|docker|rsync|brew|dotnet|mvn|gradle|\.{0,2}\/\S+|~\/\S+)(?: |$)/;
+const CHANGES_THINGS =
+  /\b(?:move|rename|delete|remove|write|save|edit|organi[sz]e|sort|commit|run|install|send|e-?mail|post|back ?up)\b/i;
+
+const keyOfName = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/^home:|^(?:the|my) | workflow$|workflow /g, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+function nameFrom(text: string): string {
+  const short = text.replace(new RegExp(URL_PATTERN, 'gi'), (url) => url.split('/')[2]!).replaceAll('`', '');
+  return capitalised(
+    [
+      ...short
+        .split(/[,.;] /)[0]!
+        .split(' ')
+        .slice(0, 7)
+        .join(' '),
+    ]
+      .slice(0, 60)
+      .join(''),
+  );
+}
+
+function readRunnable(text: string, workflows: InstalledWorkflow[]): Task | undefined {
+  const target = text.replace(/^(?:run|start|execute):? /i, '');
+  const workflow = workflows.find(({ reference, name }) =>
+    [reference, name].map(keyOfName).includes(keyOfName(target)),
+  );
+  if (workflow)
+    return {
+      name: capitalised(workflow.name),
+      action: { workflow: { name: workflow.reference } },
+      isFreeText: false,
+    };
+  const isPlainCommand = PROGRAM.test(target) && !/,| (?:and|then|if|in|the|my) /.test(target);
+  const line = /^`([^`]+)`$/.exec(target)?.[1] ?? (isPlainCommand ? target : undefined);
+  if (line === undefined) return undefined;
+  return {
+    name: nameFrom(`Run ${line}`),
+    action: { [checkCommand(line).length > 0 ? 'shell' : 'command']: line },
+    isFreeText: false,
+  };
+}
+
+function modelAction(reading: Reading, prompt: string): JsonObject {
+  const when = isObject(reading.settings.when) ? reading.settings.when : {};
+  if (CHANGES_THINGS.test(prompt)) {
+    reading.assumed.push('The agent may only read. Allow it the tools that it needs to change things');
+    return { agent: { instructions: prompt } };
+  }
+  if (isObject(when.folder) && when.folder.per_file) return { ask: { prompt, attach: '{{file.path}}' } };
+  if (URL_PATTERN.test(prompt) || when.folder) return { agent: { instructions: prompt } };
+  return { ask: { prompt: when.schedule || !reading.settings.when ? prompt : `${prompt}\n\n{{text}}` } };
+}
+
+export function readTask(reading: Reading, workflows: InstalledWorkflow[]): Task | undefined {
+  const text = reading
+    .pieces()
+    .map((piece) => piece.replace(FILLER, ''))
+    .filter(
+      (piece) => /[\p{L}\p{N}]/u.test(piece) && !/^(?:(?:tell|notify|alert) me|let me know)$/i.test(piece),
+    )
+    .join(' ');
+  const runnable = text ? readRunnable(text, workflows) : undefined;
+  if (runnable) return runnable;
+  const { implied } = reading;
+  if (!text && !implied) return undefined;
+  const prompt = [text, implied?.task]
+    .flatMap((sentence) =>
+      sentence ? (URL_PATTERN.exec(sentence)?.index === 0 ? sentence : capitalised(sentence)) : [],
+    )
+    .join('. ');
+  if (!text && !URL_PATTERN.test(prompt))
+    reading.assumed.push('No page was named. Add its address to the task, so that the agent can look');
+  return {
+    name: nameFrom(text || implied!.name),
+    action: implied ? { agent: { instructions: prompt } } : modelAction(reading, prompt),
+    isFreeText: text !== '',
+  };
+}
