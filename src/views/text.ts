@@ -7,13 +7,7 @@ export function shorten(text: string, length: number): string {
 }
 
 export function oneLine(text: string, length = 200): string {
-  // Reads only as many words as could fit, since a result can be long.
-  let line = '';
-  for (const [word] of text.matchAll(/[^\s\p{Cc}]+/gu)) {
-    line += line === '' ? word : ` ${word}`;
-    if (line.length > length) break;
-  }
-  return shorten(line, length);
+  return shorten(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
 }
 
 /** For quick picks and the status bar, which draw `$(name)` as an icon. */

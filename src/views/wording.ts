@@ -15,16 +15,24 @@ export const STATUS_WORDS: Record<RunStatus, string> = {
 
 const NEAR_DAYS: Record<number, string> = { [-1]: 'yesterday ', 0: '', 1: 'tomorrow ' };
 
-const midnightOf = (date: Date): number => new Date(date).setHours(0, 0, 0, 0);
+const WEEKDAYS = 'Sun Mon Tue Wed Thu Fri Sat'.split(' ');
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
-/** As short as is clear today. It does without `Intl`, whose first use would block the thread. */
+const dayNumber = (date: Date): number => Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / DAY;
+const twoDigits = (number: number): string => String(number).padStart(2, '0');
+
+function dayOf(date: Date, now: Date): string {
+  const days = dayNumber(date) - dayNumber(now);
+  if (days in NEAR_DAYS) return NEAR_DAYS[days]!;
+  if (days > 0 && days < 7) return `${WEEKDAYS[date.getDay()]} `;
+  const year = date.getFullYear() === now.getFullYear() ? '' : `${date.getFullYear()} `;
+  return `${date.getDate()} ${MONTHS[date.getMonth()]} ${year}`;
+}
+
+/** As short as is clear today. `Intl` would block the thread for too long over a thousand rows. */
 export function shortTime(instant: string, now = new Date()): string {
   const date = new Date(instant);
-  const days = Math.round((midnightOf(date) - midnightOf(now)) / DAY);
-  const [weekday, month, , year] = date.toDateString().split(' ');
-  const calendar = `${date.getDate()} ${month}${date.getFullYear() === now.getFullYear() ? '' : ` ${year}`}`;
-  const day = NEAR_DAYS[days] ?? `${days > 0 && days < 7 ? weekday : calendar} `;
-  return `${day}${date.toTimeString().slice(0, 5)}`;
+  return `${dayOf(date, now)}${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
 export function timeOf(run: Run): string {

@@ -39,7 +39,6 @@ export class AutomationNode implements TreeNode {
     const { row } = this;
     const { last_run: last } = row;
     const broken = row.problem?.startsWith('line ') ?? false;
-    const label = oneLine(row.name);
     const description = [
       !isOpenHere(row.scope) && `In ${basename(row.scope)}`,
       ...stateOf(row),
@@ -48,10 +47,9 @@ export class AutomationNode implements TreeNode {
     ].filter(Boolean);
     return {
       id: row.key,
-      label,
+      label: oneLine(row.name),
       description: description.join(' · '),
       iconPath: iconOf(row),
-      accessibilityInformation: { label: [label, ...description].join(', ') },
       collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
       checkboxState: {
         state: vscode.TreeItemCheckboxState[row.enabled ? 'Checked' : 'Unchecked'],
