@@ -1,0 +1,37 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Json } from '../../../src/schema/json.ts';
+import type { ModelInfo } from '../../../src/schema/model.ts';
+import type { ValueName } from '../../../src/schema/value-names.ts';
+import type { Offers } from '../../../src/schema/webview/form.ts';
+import { useKept } from '../../controls/index.ts';
+import type { Path } from './paths.ts';
+import type { DraftState } from './state.ts';
+import type { KnownWorkflow } from './workflows.ts';
+
+/** What every field reads and changes. Values are as the file has them: unchecked, without defaults. */
+export interface Form {
+  draft: DraftState;
+  get(path: Path): Json | undefined;
+  set(path: Path, value: Json | undefined): void;
+  offers: Offers;
+  models: ModelInfo[];
+  workflows: KnownWorkflow[];
+  /** What conditions can read, and what the action can. */
+  eventNames: ValueName[];
+  valueNames: ValueName[];
+}
+
+export const FormContext = createContext<Form>(undefined as never);
+
+export const useForm = (): Form => useContext(FormContext);
+
+/** Swaps the setting for one of another kind. What was typed for a kind comes back if it is chosen again. */
+export function useKindSwitch(path: Path, kind: string): (next: string, fresh: Json | undefined) => void {
+  const { get, set } = useForm();
+  const [shelved, setShelved] = useKept<Record<string, Json | undefined>>(`kinds:${path.join('.')}`, {});
+  return (next, fresh) => {
+    setShelved({ ...shelved, [kind]: get(path) });
+    set(path, shelved[next] ?? fresh);
+  };
+}

@@ -1,0 +1,46 @@
+import type { Draft } from '../../../src/schema/rpc/authoring.ts';
+import type { LibraryFile } from '../../../src/schema/rpc/automations.ts';
+import type { FormInput } from '../../../src/schema/webview/form.ts';
+import { dataOf, edit } from './rewrite.ts';
+
+/** All that the user would lose with the form. It is kept while the panel is hidden or reloaded. */
+export interface DraftState {
+  scope: string;
+  /** Empty until there are details to show. */
+  text: string;
+  /** The text that edits are applied to, with its comments. */
+  origin: string;
+  library: LibraryFile[];
+  /** The file that this draft would replace, as the user last saw it. */
+  file?: { key: string; text: string };
+  /** What Describe it had to say about the draft. */
+  reading?: Pick<Draft, 'notUnderstood' | 'assumed' | 'model'>;
+}
+
+export type UpdateDraft = (change: (draft: DraftState) => DraftState) => void;
+
+export const BLANK = `when:
+  schedule:
+    repeat: daily
+    at: "08:00"
+do:
+  ask:
+    prompt: ""
+`;
+
+export function startingFrom(text: string): Pick<DraftState, 'text' | 'origin'> {
+  return { text, origin: text };
+}
+
+export function firstDraft({ scope, key, text = '', name, library = [] }: FormInput): DraftState {
+  return {
+    scope,
+    library,
+    ...startingFrom(name && dataOf(text) ? edit(text, text, ['name'], name) : text),
+    file: key === undefined ? undefined : { key, text },
+  };
+}
+
+export function isUnsaved({ text, file }: DraftState): boolean {
+  return text !== (file?.text ?? '');
+}

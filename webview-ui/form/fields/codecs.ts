@@ -1,0 +1,81 @@
+import { isObject, type Json } from '../../../src/schema/json.ts';
+import { listFrom } from '../draft/paths.ts';
+
+/** How a setting is shown in a text control, and read back. `read` throws if the text can't be kept. */
+export interface Codec {
+  show(value: Json | undefined): string;
+  read(text: string): Json | undefined;
+}
+
+function show(value: Json | undefined): string {
+  if (value === undefined || value === null) return '';
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+/** Kept exactly as typed. */
+export const prose: Codec = { show, read: (text) => text || undefined };
+
+/** Without the spaces that pasting brings along. */
+export const word: Codec = { show, read: (text) => text.trim() || undefined };
+
+/** Text that is no plain number stays text, so that the file's check can object to it. */
+export const number: Codec = {
+  show,
+  read: (text) => (/^-?\d+(?:\.\d*)?$/.test(text.trim()) ? Number(text) : word.read(text)),
+};
+
+function listCodec(separator: RegExp, joiner: string): Codec {
+  return {
+    show: (value) => listFrom(value).map(show).join(joiner),
+    read(text) {
+      const items = text.split(separator).flatMap((item) => word.read(item) ?? []);
+      return items.length > 1 ? items : items[0];
+    },
+  };
+}
+export const lines = listCodec(/\n/, '\n');
+/** A comma inside braces, as in `*.{jpg,png}`, separates nothing. */
+export const commas = listCodec(/,(?![^{]*\})/, ', ');
+
+/** A command written as a list: each line is one argument, spaces and all. */
+export const argumentLines: Codec = { show: lines.show, read: (text) => text.replace(/\n$/, '').split('\n') };
+
+export const json: Codec = {
+  show: (value) => (value === undefined ? '' : JSON.stringify(value, null, 2)),
+  read(text) {
+    try {
+      return text.trim() ? (JSON.parse(text) as Json) : undefined;
+    } catch {
+      throw new Error('this is not valid JSON yet. Put each value in quotes, like "{{text}}"');
+    }
+  },
+};
+
+/** A fixed number, flag, list or object where the text is one; else text, such as a `{{value}}`. */
+export const typed: Codec = {
+  show,
+  read(text) {
+    try {
+      return json.read(text);
+    } catch {
+      return text;
+    }
+  },
+};
+
+/** One `name: value` to a line. */
+export const pairs: Codec = {
+  show: (value) =>
+    Object.entries(isObject(value) ? value : {})
+      .map(([name, item]) => `${name}: ${/\n|^\s|\s$|^"/.test(show(item)) ? JSON.stringify(item) : show(item)}`)
+      .join('\n'),
+  read(text) {
+    const entries = listFrom(lines.read(text)).map((line) => {
+      const [, name, value] = /^([^:=]+?)\s*[:=]\s*(.*)$/.exec(String(line)) ?? [];
+      if (!name) throw new Error(`write "${String(line)}" as name: value`);
+      const unquoted = value!.startsWith('"') ? typed.read(value!) : value;
+      return [name, unquoted];
+    });
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  },
+};
