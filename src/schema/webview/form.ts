@@ -51,6 +51,8 @@ export interface FormHost extends Pick<
   'checkDraft' | 'listModels' | 'preview' | 'testRun' | 'runNow' | 'waitFor' | 'save'
 > {
   describe(description: string, scope: string): Promise<Draft>;
+  /** Lets the editor ask whether these models may be used. Saving does so by itself. */
+  askForConsent(models: string[]): Promise<void>;
   offers(): Promise<Offers>;
   taskLabels(): Promise<string[]>;
   /** Null if it is gone. */

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { askForConsent } from '../../editor/consent.ts';
 import { codeOf, UserError } from '../../schema/errors.ts';
 import {
   FORM_COMMANDS,
@@ -8,6 +9,7 @@ import {
   type FormPage,
   type Offers,
 } from '../../schema/webview/form.ts';
+import { showError } from '../commands.ts';
 import type { Shell } from '../shell.ts';
 import { plainLabel } from '../text.ts';
 import type { Panel } from '../webview/panel.ts';
@@ -38,6 +40,7 @@ const untitled = (content: string): Thenable<vscode.TextDocument> =>
 
 export function formHost(shell: Shell, panel: Panel<FormInput, FormPage>): FormHost {
   const { api, live } = shell;
+  const consent = (models: string[]): Promise<void> => askForConsent(models, shell.context.languageModelAccessInformation);
   const refresh = (): void => panel.page.refresh();
   panel.own(
     live.onUpdate(({ automations, removed, libraryChanged }) => {
@@ -56,7 +59,12 @@ export function formHost(shell: Shell, panel: Panel<FormInput, FormPage>): FormH
     runNow: (key) => api.runNow(key),
     waitFor: (runId) => api.waitFor(runId),
     stopRun: async (runId) => void (await api.stop(runId)),
-    save: (request) => api.save(request),
+    askForConsent: consent,
+    async save(request) {
+      const row = await api.save(request);
+      api.modelsUsedBy(row.key).then(consent).catch(showError);
+      return row;
+    },
     describe: (description, scope) => api.describe({ description, scope, locale: vscode.env.language }),
     offers: () => offers(shell),
     taskLabels: async () => (await vscode.tasks.fetchTasks()).map(({ name }) => name),

@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Automation } from '../../../src/schema/files/automation.ts';
 import type { Json } from '../../../src/schema/json.ts';
 import type { ModelInfo } from '../../../src/schema/model.ts';
 import type { ValueName } from '../../../src/schema/value-names.ts';
@@ -12,6 +13,8 @@ import type { KnownWorkflow } from './workflows.ts';
 /** What every field reads and changes. Values are as the file has them: unchecked, without defaults. */
 export interface Form {
   draft: DraftState;
+  /** Undefined while the draft has errors. */
+  automation: Automation | undefined;
   get(path: Path): Json | undefined;
   set(path: Path, value: Json | undefined): void;
   offers: Offers;

@@ -72,15 +72,17 @@ export function Flag({ fallback = false, ...props }: FieldProps & { fallback?: b
 
 /** A list setting as checkboxes. `chosen` stands in where the file's spelling differs from the options'. */
 export function Flags(
-  props: FieldProps & { options: Choice[]; fallback?: string[]; chosen?: string[] },
-): JSX.Element {
+  props: FieldProps & { options: Choice[]; fallback?: string[]; chosen?: string[]; optional?: boolean },
+): JSX.Element | null {
   const { get, set } = useForm();
   const chosen = props.chosen ?? listFrom(get(props.path) ?? props.fallback).map(String);
   const options = chosen.reduce((all, value) => including(all, value), props.options);
   const toggle = (changed: string, checked: boolean): void => {
     const values = options.map(({ value }) => value);
-    set(props.path, values.filter((value) => (value === changed ? checked : chosen.includes(value))));
+    const next = values.filter((value) => (value === changed ? checked : chosen.includes(value)));
+    set(props.path, props.optional && next.length === 0 ? undefined : next);
   };
+  if (options.length === 0) return null;
   return (
     <Field {...props}>
       {() => (

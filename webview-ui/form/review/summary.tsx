@@ -1,0 +1,72 @@
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Automation } from '../../../src/schema/files/automation.ts';
+import { readDefinition } from '../../../src/schema/files/read.ts';
+import { describeTrigger, sentenceOf } from '../../../src/schema/sentence.ts';
+import { nextSlots } from '../../../src/schema/slots.ts';
+import { MINUTE } from '../../../src/schema/units.ts';
+import { capitalised } from '../../../src/schema/words.ts';
+import { Icon, locale } from '../../controls/index.ts';
+import { useForm } from '../draft/context.ts';
+import { describeModelRuns, runsPerDay, timetableOf } from './outlook.ts';
+
+function useNow(): number {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTick((tick) => tick + 1), MINUTE);
+    return () => clearInterval(timer);
+  }, []);
+  return Date.now();
+}
+
+function NextRuns({ slots, zone }: { slots: number[]; zone: string | undefined }): JSX.Element {
+  const thisYear = new Date().getFullYear();
+  const format = (options: Intl.DateTimeFormatOptions, slot: number): string =>
+    new Date(slot).toLocaleString(locale, { ...options, timeZone: zone });
+  const year = slots.some((slot) => new Date(slot).getFullYear() !== thisYear) ? 'numeric' : undefined;
+  const timeStyle = slots.length > 1 && (slots[1]! - slots[0]!) % MINUTE !== 0 ? 'medium' : 'short';
+  return (
+    <div>
+      <h3>Next runs{zone && <span class="muted"> ({zone})</span>}</h3>
+      {slots.length === 0 && <p>None: that time has passed.</p>}
+      <ol class="next-runs" aria-label="Next runs">
+        {slots.map((slot) => (
+          <li key={slot}>
+            <span>{format({ weekday: 'short', day: 'numeric', month: 'short', year }, slot)}</span>{' '}
+            <span>{format({ timeStyle }, slot)}</span>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+/** The trigger alone, so that the times show while the rest is still being filled in. */
+function triggerOnly(when: unknown, batch: unknown): Automation | undefined {
+  return readDefinition('automation', JSON.stringify({ when, batch })).value;
+}
+
+export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
+  const { automation, get } = useForm();
+  const known = automation ?? triggerOnly(get(['when']), get(['batch']));
+  const timetable = known && timetableOf(known);
+  const now = useNow();
+  const outlook = useMemo(
+    () => timetable && { slots: nextSlots(timetable, now, now, 5), perDay: usesModel ? runsPerDay(timetable, now) : 0 },
+    [JSON.stringify(timetable), Math.floor(now / MINUTE), usesModel],
+  );
+  const unfinished = known ? `${capitalised(describeTrigger(known.when))}…` : 'Finish “When” to see what this will do.';
+  return (
+    <section class="card stack" aria-label="Summary">
+      <h2>Summary</h2>
+      <p class="sentence">{automation ? `${sentenceOf(automation)}.` : unfinished}</p>
+      {outlook && <NextRuns slots={outlook.slots} zone={timetable?.timezone} />}
+      {automation && (
+        <p class="with-icon muted">
+          <Icon name="sparkle" />
+          {usesModel ? describeModelRuns(automation, outlook?.perDay) : 'Uses no model'}
+        </p>
+      )}
+    </section>
+  );
+}
