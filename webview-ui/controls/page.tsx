@@ -71,7 +71,8 @@ export function useKept<Value>(
   const latest = useRef(value);
   const keep = useCallback(
     (next: Value | ((previous: Value) => Value)): void => {
-      latest.current = next instanceof Function ? next(latest.current) : next;
+      latest.current =
+        typeof next === 'function' ? (next as (previous: Value) => Value)(latest.current) : next;
       state.kept[name] = latest.current;
       editor.setState(state);
       setValue(latest.current);

@@ -4,14 +4,17 @@ import type { FormInput, FormPage } from '../../src/schema/webview/form.ts';
 import { Banner, IconButton, Link, useKept, usePageCalls } from '../controls/index.ts';
 import { Describe } from './describe.tsx';
 import { Details } from './details.tsx';
-import { dataOf } from './draft/rewrite.ts';
+import { settingsOf } from './draft/settings.ts';
 import { firstDraft, isUnsaved, startingFrom } from './draft/state.ts';
 import { useAnswer } from './draft/use-answer.ts';
 import { host } from './host.ts';
 import { Conflict, Reading, Unapproved } from './notices.tsx';
 
 export function App({ input }: { input: FormInput }): JSX.Element {
-  const [draft, update] = useKept('draft', useMemo(() => firstDraft(input), []));
+  const [draft, update] = useKept(
+    'draft',
+    useMemo(() => firstDraft(input), []),
+  );
   const [revision, setRevision] = useState(0);
   const refresh = (): void => setRevision((count) => count + 1);
   usePageCalls<FormPage>({ refresh });
@@ -22,9 +25,12 @@ export function App({ input }: { input: FormInput }): JSX.Element {
   }, []);
 
   const { text, file } = draft;
-  const data = useMemo(() => dataOf(text), [text]);
+  const data = useMemo(() => settingsOf(text), [text]);
   const unsaved = isUnsaved(draft);
-  const answer = useAnswer(async () => file && { file, saved: await host.saved(file.key) }, [file, revision]).value;
+  const answer = useAnswer(
+    async () => file && { file, saved: await host.saved(file.key) },
+    [file, revision],
+  ).value;
   // An answer about an earlier state of the draft says nothing about this one.
   const saved = answer?.file === file ? answer?.saved : undefined;
   const differs = saved !== undefined && saved?.text !== file?.text;
@@ -43,18 +49,34 @@ export function App({ input }: { input: FormInput }): JSX.Element {
       <div class="intro stack">
         <div class="heading">
           <h1 class="grow">{title}</h1>
-          {file && <IconButton icon="history" label="Show history" onClick={() => host.command('showHistory', file.key)} />}
-          {file && <IconButton icon="go-to-file" label="Open the file" onClick={() => host.command('openFile', file.key)} />}
+          {file && (
+            <IconButton
+              icon="history"
+              label="Show history"
+              onClick={() => host.command('showHistory', file.key)}
+            />
+          )}
+          {file && (
+            <IconButton
+              icon="go-to-file"
+              label="Open the file"
+              onClick={() => host.command('openFile', file.key)}
+            />
+          )}
         </div>
-        {!file && input.text === undefined && <Describe given={input.description} draft={draft} update={update} />}
+        {!file && input.text === undefined && (
+          <Describe given={input.description} draft={draft} update={update} />
+        )}
         {!file && input.advice && <Banner kind="info">{input.advice}</Banner>}
         {draft.reading && <Reading reading={draft.reading} />}
         {conflict && <Conflict draft={draft} saved={saved} update={update} />}
         {saved?.state === 'needs_approval' && <Unapproved saved={saved} />}
-        {!data && (
+        {begun && !data && (
           <Banner kind="error">
             The form can't show this, because it is not valid YAML.{' '}
-            <Link onClick={() => (file ? host.command('openFile', file.key) : host.openText(text))}>Mend it in the editor</Link>
+            <Link onClick={() => (file ? host.command('openFile', file.key) : host.openText(text))}>
+              Mend it in the editor
+            </Link>
           </Banner>
         )}
       </div>

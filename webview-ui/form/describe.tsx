@@ -12,7 +12,11 @@ const EXAMPLES = [
   'When a PDF lands in Downloads, summarise it',
 ];
 
-export function Describe(props: { given: string | undefined; draft: DraftState; update: UpdateDraft }): JSX.Element {
+export function Describe(props: {
+  given: string | undefined;
+  draft: DraftState;
+  update: UpdateDraft;
+}): JSX.Element {
   const { given, draft, update } = props;
   const [description, setDescription] = useKept('description', given ?? '');
   const [busy, setBusy] = useState(false);
@@ -95,7 +99,8 @@ export function Describe(props: { given: string | undefined; draft: DraftState; 
           </ul>
           <p class="muted">
             You can also <Link onClick={() => host.command('browseIdeas')}>start from an idea</Link>, or read{' '}
-            <Link onClick={() => host.command('howItWorks')}>how it works</Link>. Nothing is saved until you say so.
+            <Link onClick={() => host.command('howItWorks')}>how it works</Link>. Nothing is saved until you
+            say so.
           </p>
         </div>
       )}

@@ -43,33 +43,37 @@ export function Details({ draft, data, update, revision, ...bar }: Props): JSX.E
   const [trial, setTrial] = useKept<Trial | null>('trial', null);
   const [sampleTexts, setSampleTexts] = useKept<SampleTexts>('sample', {});
   const models = modelsOf(form);
-  const sampled = form.valueNames.filter(({ name }) => !/^(?:fired_at|date|time|previous|secrets|schedule)\b/.test(name));
+  const sampled = form.valueNames.filter(
+    ({ name }) => !/^(?:fired_at|date|time|previous|secrets|schedule)\b/.test(name),
+  );
   const hasEvents = form.get(['when', 'schedule']) === undefined;
   return (
-    <FormContext.Provider value={form}><ProblemBoard problems={problems}>
-      <div class="sections">
-        <Text path={['name']} label="Name" placeholder="What to call it" />
-        <When />
-        <OnlyWhen />
-        <Do />
-        <Notify />
-        <Queue />
-      </div>
-      <div class="review stack">
-        <Summary usesModel={models.length > 0} />
-        {trial && <TrialCard trial={trial} onClose={() => setTrial(null)} />}
-        {hasEvents && <SampleEvent names={sampled} texts={sampleTexts} onChange={setSampleTexts} />}
-        <Fold name="yaml" title="As a file">
-          <pre tabIndex={0}>{draft.text}</pre>
-        </Fold>
-      </div>
-      <ActionBar
-        {...bar}
-        update={update}
-        models={models.filter((model) => model !== undefined)}
-        event={{ values: hasEvents ? sampleFrom(sampled, sampleTexts) : undefined }}
-        onTrial={setTrial}
-      />
-    </ProblemBoard></FormContext.Provider>
+    <FormContext.Provider value={form}>
+      <ProblemBoard problems={problems}>
+        <div class="sections">
+          <Text path={['name']} label="Name" placeholder="What to call it" />
+          <When />
+          <OnlyWhen />
+          <Do />
+          <Notify />
+          <Queue />
+        </div>
+        <div class="review stack">
+          <Summary usesModel={models.length > 0} />
+          {trial && <TrialCard trial={trial} onClose={() => setTrial(null)} />}
+          {hasEvents && <SampleEvent names={sampled} texts={sampleTexts} onChange={setSampleTexts} />}
+          <Fold name="yaml" title="As a file">
+            <pre tabIndex={0}>{draft.text}</pre>
+          </Fold>
+        </div>
+        <ActionBar
+          {...bar}
+          update={update}
+          models={models.filter((model) => model !== undefined)}
+          event={{ values: hasEvents ? sampleFrom(sampled, sampleTexts) : undefined }}
+          onTrial={setTrial}
+        />
+      </ProblemBoard>
+    </FormContext.Provider>
   );
 }

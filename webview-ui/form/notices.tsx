@@ -34,7 +34,11 @@ export function Reading({ reading }: { reading: NonNullable<DraftState['reading'
   );
 }
 
-export function Conflict(props: { draft: DraftState; saved: SavedAutomation | null; update: UpdateDraft }): JSX.Element {
+export function Conflict(props: {
+  draft: DraftState;
+  saved: SavedAutomation | null;
+  update: UpdateDraft;
+}): JSX.Element {
   const { draft, saved, update } = props;
   const detach = (
     <Button secondary onClick={() => update((now) => ({ ...now, file: undefined }))}>

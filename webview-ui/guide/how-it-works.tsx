@@ -26,7 +26,10 @@ const PARTS = [
 ];
 
 const FACTS = [
-  ['vm-running', 'Automations run while an editor window is open. A schedule that was missed catches up once.'],
+  [
+    'vm-running',
+    'Automations run while an editor window is open. A schedule that was missed catches up once.',
+  ],
   ['history', 'Every run is recorded, with the reason why it ran, was skipped or failed.'],
   ['beaker', 'Preview shows what would happen and costs nothing. Test run tries it once, without saving.'],
   ['shield', "A project's automations run only after you approve them."],
@@ -37,7 +40,9 @@ export function HowItWorks(): JSX.Element {
     <>
       <header>
         <h1>How It Works</h1>
-        <p class="lead muted">An automation does work without being asked. It is one sentence in three parts.</p>
+        <p class="lead muted">
+          An automation does work without being asked. It is one sentence in three parts.
+        </p>
       </header>
       <ol class="cards">
         {PARTS.map(({ icon, title, text, example }) => (

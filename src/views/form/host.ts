@@ -13,11 +13,10 @@ import { showError } from '../commands.ts';
 import type { Shell } from '../shell.ts';
 import { plainLabel } from '../text.ts';
 import type { Panel } from '../webview/panel.ts';
-import { chooseFolder, portablePath, scopesOnOffer } from './scopes.ts';
+import { chooseFolder, portablePath, scopesOnOffer } from './folders.ts';
 
 async function offers({ api, live }: Shell): Promise<Offers> {
-  const [scopes, rows, secrets, toolServers] = await Promise.all([
-    scopesOnOffer(),
+  const [rows, secrets, toolServers] = await Promise.all([
     api.library(),
     api.listSecrets(),
     api.listToolServers(),
@@ -27,7 +26,7 @@ async function offers({ api, live }: Shell): Promise<Offers> {
     text: row.kind === 'workflow' ? await readFile(row.file, 'utf8').catch(() => undefined) : undefined,
   }));
   return {
-    scopes,
+    scopes: scopesOnOffer(),
     toolServers,
     automations: [...live.rows.values()].map(({ key, name }) => ({ key, name })),
     library: await Promise.all(library),
@@ -40,7 +39,7 @@ const untitled = (content: string): Thenable<vscode.TextDocument> =>
 
 export function formHost(shell: Shell, panel: Panel<FormInput, FormPage>): FormHost {
   const { api, live } = shell;
-  const consent = (models: string[]): Promise<void> => askForConsent(models, shell.context.languageModelAccessInformation);
+  const consent = (models: string[]): Promise<void> => askForConsent(models, shell.context.globalState);
   const refresh = (): void => panel.page.refresh();
   panel.own(
     live.onUpdate(({ automations, removed, libraryChanged }) => {

@@ -11,17 +11,17 @@ import { plainLabel } from '../text.ts';
 import { Panels } from '../webview/panels.ts';
 import { registerGuide } from './guide.ts';
 import { formHost } from './host.ts';
-import { chooseFolder, portablePath, scopesOnOffer } from './scopes.ts';
+import { chooseFolder, portablePath, scopesOnOffer } from './folders.ts';
 
 /** The argument of `unprompted.create`. `idea` is an idea's id. */
 type Beginning = Partial<Pick<FormInput, 'text' | 'library' | 'description' | 'scope'>> & { idea?: string };
 
-async function fromIdea(id: string): Promise<FormInput> {
+function fromIdea(id: string): FormInput {
   const idea = IDEAS.find((candidate) => candidate.id === id);
   if (!idea) throw new UserError(`There is no idea "${id}"`);
   const { text, library, adjust } = idea;
   if (idea.scope === 'home') return { scope: HOME_SCOPE, text, library, advice: adjust };
-  const workspace = (await scopesOnOffer())[1];
+  const workspace = scopesOnOffer()[1];
   if (!workspace) throw new UserError(`"${idea.title}" works on a project. Open a trusted folder first.`);
   return { scope: workspace.scope, text, library, advice: adjust };
 }
@@ -46,11 +46,11 @@ export function registerForm(shell: Shell): void {
   const begin = (input: FormInput): unknown => panels.open(input, 'New Automation');
   registerGuide(shell);
   registerCommands(shell, {
-    async create(argument) {
+    create(argument) {
       // A view's title button passes the row that happens to be selected.
       const given = (keyFrom(argument) === undefined && argument) || {};
       const { idea, text, library, description, scope = HOME_SCOPE } = given as Beginning;
-      begin(idea ? await fromIdea(idea) : { scope, text, library, description });
+      begin(idea ? fromIdea(idea) : { scope, text, library, description });
     },
     async edit(argument) {
       const ref = await pickAutomation(shell, argument, { placeHolder: 'Edit which automation?' });

@@ -16,7 +16,8 @@ export interface Form {
   /** Undefined while the draft has errors. */
   automation: Automation | undefined;
   get(path: Path): Json | undefined;
-  set(path: Path, value: Json | undefined): void;
+  /** Gives the value as it reads back from the new text. */
+  set(path: Path, value: Json | undefined): Json | undefined;
   offers: Offers;
   models: ModelInfo[];
   workflows: KnownWorkflow[];

@@ -1,6 +1,7 @@
 import { isObject, type Json } from '../../../src/schema/json.ts';
+import type { Path } from '../../../src/schema/problem.ts';
 
-export type Path = (string | number)[];
+export type { Path };
 
 export function valueAt(data: Json | undefined, path: Path): Json | undefined {
   let value = data;

@@ -1,7 +1,8 @@
 import type { Draft } from '../../../src/schema/rpc/authoring.ts';
 import type { LibraryFile } from '../../../src/schema/rpc/automations.ts';
 import type { FormInput } from '../../../src/schema/webview/form.ts';
-import { dataOf, edit } from './rewrite.ts';
+import { edit } from './rewrite.ts';
+import { settingsOf } from './settings.ts';
 
 /** All that the user would lose with the form. It is kept while the panel is hidden or reloaded. */
 export interface DraftState {
@@ -36,7 +37,7 @@ export function firstDraft({ scope, key, text = '', name, library = [] }: FormIn
   return {
     scope,
     library,
-    ...startingFrom(name && dataOf(text) ? edit(text, text, ['name'], name) : text),
+    ...startingFrom(name && settingsOf(text) ? edit(text, text, ['name'], name) : text),
     file: key === undefined ? undefined : { key, text },
   };
 }

@@ -10,6 +10,7 @@ import { host } from '../host.ts';
 import type { Form } from './context.ts';
 import { keyAmong, valueAt } from './paths.ts';
 import { edit } from './rewrite.ts';
+import { settingsOf } from './settings.ts';
 import type { DraftState, UpdateDraft } from './state.ts';
 import { useAnswer } from './use-answer.ts';
 import { knownWorkflows } from './workflows.ts';
@@ -47,7 +48,8 @@ export function useFormModel(
   const trigger = checked.value ?? looseTrigger(data);
   const secrets = offers.secrets.map((name) => valueName(`secrets.${name}`, 'A stored secret'));
   return {
-    problems: checked.problems ?? (linked.error ? [{ path: [], message: linked.error }] : (linked.value ?? [])),
+    problems:
+      checked.problems ?? (linked.error ? [{ path: [], message: linked.error }] : (linked.value ?? [])),
     form: {
       draft,
       offers,
@@ -57,7 +59,11 @@ export function useFormModel(
       eventNames: eventNamesOf(trigger.when),
       valueNames: [...valueNamesOf(trigger), ...secrets],
       get: (path) => valueAt(data, path),
-      set: (path, value) => update((now) => ({ ...now, text: edit(now.origin, now.text, path, value) })),
+      set(path, value) {
+        let edited = text;
+        update((now) => ({ ...now, text: (edited = edit(now.origin, now.text, path, value)) }));
+        return valueAt(settingsOf(edited), path);
+      },
     },
   };
 }

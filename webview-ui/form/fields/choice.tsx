@@ -88,7 +88,11 @@ export function Flags(
       {() => (
         <div class="flags" role="group" aria-label={props.label}>
           {options.map(({ value, label }) => (
-            <Checkbox key={value} checked={chosen.includes(value)} onChange={(checked) => toggle(value, checked)}>
+            <Checkbox
+              key={value}
+              checked={chosen.includes(value)}
+              onChange={(checked) => toggle(value, checked)}
+            >
               {label}
             </Checkbox>
           ))}

@@ -1,4 +1,5 @@
 import { isObject, type Json } from '../../../src/schema/json.ts';
+import { parseAmounts } from '../../../src/schema/money.ts';
 import { listFrom } from '../draft/paths.ts';
 
 /** How a setting is shown in a text control, and read back. `read` throws if the text can't be kept. */
@@ -24,11 +25,21 @@ export const number: Codec = {
   read: (text) => (/^-?\d+(?:\.\d*)?$/.test(text.trim()) ? Number(text) : word.read(text)),
 };
 
+/** Also as people write sums: `1,299.99`, `1.299,99` or `5万`. */
+export const amount: Codec = {
+  show,
+  read(text) {
+    const [found] = parseAmounts(text.trim());
+    const isBare = found?.text === text.trim() && found.currencies.length === 0;
+    return (isBare ? found.value : undefined) ?? word.read(text);
+  },
+};
+
 function listCodec(separator: RegExp, joiner: string): Codec {
   return {
     show: (value) => listFrom(value).map(show).join(joiner),
     read(text) {
-      const items = text.split(separator).flatMap((item) => word.read(item) ?? []);
+      const items = text.split(separator).flatMap((item) => item.trim() || []);
       return items.length > 1 ? items : items[0];
     },
   };
@@ -67,7 +78,9 @@ export const typed: Codec = {
 export const pairs: Codec = {
   show: (value) =>
     Object.entries(isObject(value) ? value : {})
-      .map(([name, item]) => `${name}: ${/\n|^\s|\s$|^"/.test(show(item)) ? JSON.stringify(item) : show(item)}`)
+      .map(
+        ([name, item]) => `${name}: ${/\n|^\s|\s$|^"/.test(show(item)) ? JSON.stringify(item) : show(item)}`,
+      )
       .join('\n'),
   read(text) {
     const entries = listFrom(lines.read(text)).map((line) => {

@@ -48,7 +48,9 @@ function boardOf(problems: Finding[], places: Record<string, Place>): Omit<Board
 export function ProblemBoard(props: { problems: Finding[]; children: ComponentChildren }): JSX.Element {
   const [places, setPlaces] = useState<Record<string, Place>>({});
   const pin: Board['pin'] = (id, place) =>
-    setPlaces(({ [id]: _, ...others }) => (place ? { ...others, [id]: place } : others));
+    setPlaces((all) =>
+      place ? { ...all, [id]: place } : Object.fromEntries(Object.entries(all).filter(([key]) => key !== id)),
+    );
   return (
     <BoardContext.Provider value={{ ...boardOf(props.problems, places), pin }}>
       {props.children}
@@ -85,7 +87,8 @@ export function Messages({ messages }: { messages: string[] }): JSX.Element {
 /** Opens whatever hides the place, and puts the cursor in it. */
 export function goTo(placeId: string): void {
   const place = document.getElementById(placeId);
-  for (let fold = place?.closest('details'); fold; fold = fold.parentElement?.closest('details')) fold.open = true;
+  for (let fold = place?.closest('details'); fold; fold = fold.parentElement?.closest('details'))
+    fold.open = true;
   place?.scrollIntoView({ block: 'center' });
   focusWithin(place);
 }

@@ -37,8 +37,7 @@ export function Text(props: TextSettingProps): JSX.Element {
   function onInput(typedText: string): void {
     try {
       const next = codec.read(typedText) ?? (required ? '' : undefined);
-      setTyping({ text: typedText, value: next });
-      set(path, next);
+      setTyping({ text: typedText, value: set(path, next) });
     } catch (error) {
       setTyping({ text: typedText, value, unreadable: messageOf(error) });
     }

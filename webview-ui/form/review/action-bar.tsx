@@ -67,10 +67,18 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
       onStale();
       throw error;
     });
-    update((now) => ({ ...startingFrom(text), text: now.text, scope: row.scope, library: [], file: { key: row.key, text } }));
+    update((now) => ({
+      ...startingFrom(text),
+      text: now.text,
+      scope: row.scope,
+      library: [],
+      file: { key: row.key, text },
+    }));
   });
   const runNow = attempt(async () => onTrial({ title: 'Run', runId: (await host.runNow(file!.key)).id }));
-  const preview = attempt(async () => onTrial({ title: 'Preview', preview: await host.preview(subject, event) }));
+  const preview = attempt(async () =>
+    onTrial({ title: 'Preview', preview: await host.preview(subject, event) }),
+  );
   const testRun = attempt(async () => {
     await host.askForConsent(models);
     onTrial({ title: 'Test run', runId: (await host.testRun(subject, event)).id });
@@ -91,10 +99,20 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
             onChange={(next) => update((now) => ({ ...now, scope: next }))}
           />
         )}
-        <Button secondary disabled={faults.length > 0} title="Really runs it once, without saving" onClick={testRun}>
+        <Button
+          secondary
+          disabled={faults.length > 0}
+          title="Really runs it once, without saving"
+          onClick={testRun}
+        >
           Test run
         </Button>
-        <Button secondary disabled={!automation} title="Shows what would be run or sent, at no cost" onClick={preview}>
+        <Button
+          secondary
+          disabled={!automation}
+          title="Shows what would be run or sent, at no cost"
+          onClick={preview}
+        >
           Preview
         </Button>
         <p class="with-icon status" role="status">

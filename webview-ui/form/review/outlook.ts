@@ -30,7 +30,8 @@ export function describeModelRuns(automation: Automation, perDay: number | undef
   const limit = automation.limits.model_runs_per_day;
   if (automation.when.schedule?.once) return '1 model run in all';
   if (perDay === undefined) return `1 model run for each event, at most ${limit} a day`;
-  if (perDay > limit) return `${Math.round(perDay)} model runs a day, of which the daily limit allows ${limit}`;
+  if (perDay > limit)
+    return `${Math.round(perDay)} model runs a day, of which the daily limit allows ${limit}`;
   const [count, period] = perDay >= 1 ? [Math.round(perDay), 'day'] : [Math.round(perDay * 7), 'week'];
   if (count === 0) return 'Less than 1 model run a week';
   const bound = automation.only_when.length > 0 || automation.batch ? 'Up to ' : '';

@@ -52,10 +52,16 @@ export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
   const timetable = known && timetableOf(known);
   const now = useNow();
   const outlook = useMemo(
-    () => timetable && { slots: nextSlots(timetable, now, now, 5), perDay: usesModel ? runsPerDay(timetable, now) : 0 },
+    () =>
+      timetable && {
+        slots: nextSlots(timetable, now, now, 5),
+        perDay: usesModel ? runsPerDay(timetable, now) : 0,
+      },
     [JSON.stringify(timetable), Math.floor(now / MINUTE), usesModel],
   );
-  const unfinished = known ? `${capitalised(describeTrigger(known.when))}…` : 'Finish “When” to see what this will do.';
+  const unfinished = known
+    ? `${capitalised(describeTrigger(known.when))}…`
+    : 'Finish “When” to see what this will do.';
   return (
     <section class="card stack" aria-label="Summary">
       <h2>Summary</h2>

@@ -27,7 +27,11 @@ export function sampleFrom(names: ValueName[], texts: SampleTexts): JsonObject |
   return values;
 }
 
-export function SampleEvent(props: { names: ValueName[]; texts: SampleTexts; onChange(texts: SampleTexts): void }): JSX.Element {
+export function SampleEvent(props: {
+  names: ValueName[];
+  texts: SampleTexts;
+  onChange(texts: SampleTexts): void;
+}): JSX.Element {
   return (
     <Fold name="sample" title="Event for Preview and Test run">
       {props.names.map(({ name, sample }) => (
@@ -50,11 +54,15 @@ export function SampleEvent(props: { names: ValueName[]; texts: SampleTexts; onC
 function PreviewResult({ preview }: { preview: Preview }): JSX.Element {
   return (
     <>
-      <p>{preview.wouldRun ? 'It would run.' : 'It would not run for this event.'} Nothing was run or sent.</p>
+      <p>
+        {preview.wouldRun ? 'It would run.' : 'It would not run for this event.'} Nothing was run or sent.
+      </p>
       {preview.conditions.map(({ condition, holds }) => (
         <p key={condition} class="with-icon">
           {holds === null && <Icon name="question" label="Not checked in a preview" />}
-          {holds !== null && <Icon name={holds ? 'pass' : 'circle-slash'} label={holds ? 'Holds' : 'Does not hold'} />}
+          {holds !== null && (
+            <Icon name={holds ? 'pass' : 'circle-slash'} label={holds ? 'Holds' : 'Does not hold'} />
+          )}
           {condition}
         </p>
       ))}
@@ -108,7 +116,11 @@ export function TrialCard({ trial, onClose }: { trial: Trial; onClose(): void })
         <h2 class="grow">{trial.title}</h2>
         <IconButton icon="close" label={`Close ${trial.title}`} onClick={onClose} />
       </div>
-      {'preview' in trial ? <PreviewResult preview={trial.preview} /> : <RunResult key={trial.runId} runId={trial.runId} />}
+      {'preview' in trial ? (
+        <PreviewResult preview={trial.preview} />
+      ) : (
+        <RunResult key={trial.runId} runId={trial.runId} />
+      )}
     </section>
   );
 }

@@ -38,8 +38,20 @@ export function Environment({ path, values }: Props): JSX.Element {
   const common = { values, code: true, rows: 2 };
   return (
     <Columns>
-      <Text {...common} path={[...path, 'env']} label="Environment variables" codec={pairs} placeholder="NAME: {{text}}" />
-      <Text {...common} path={[...path, 'stdin']} label="Standard input" codec={prose} placeholder="{{text}}" />
+      <Text
+        {...common}
+        path={[...path, 'env']}
+        label="Environment variables"
+        codec={pairs}
+        placeholder="NAME: {{text}}"
+      />
+      <Text
+        {...common}
+        path={[...path, 'stdin']}
+        label="Standard input"
+        codec={prose}
+        placeholder="{{text}}"
+      />
     </Columns>
   );
 }
@@ -57,12 +69,36 @@ export function Request({ path, values }: Props): JSX.Element {
     <>
       <Text path={[...path, 'url']} label="URL" required placeholder="https://" values={values} />
       <Columns>
-        <Select path={[...path, 'method']} label="Method" options={METHODS} fallback={body === 'none' ? 'GET' : 'POST'} />
+        <Select
+          path={[...path, 'method']}
+          label="Method"
+          options={METHODS}
+          fallback={body === 'none' ? 'GET' : 'POST'}
+        />
         <Picker label="Body" value={body} options={choicesOf(BODIES)} onChange={change} />
       </Columns>
-      {body === 'json' && <Text {...common} path={[...path, 'json']} label="JSON" required codec={json} rows={4} hint={VALUES_HINT} />}
-      {body === 'body' && <Text {...common} path={[...path, 'body']} label="Text" required rows={4} hint={VALUES_HINT} />}
-      <Text {...common} path={[...path, 'headers']} label="Headers" codec={pairs} rows={2} placeholder="Authorization: Bearer {{secrets.TOKEN}}" />
+      {body === 'json' && (
+        <Text
+          {...common}
+          path={[...path, 'json']}
+          label="JSON"
+          required
+          codec={json}
+          rows={4}
+          hint={VALUES_HINT}
+        />
+      )}
+      {body === 'body' && (
+        <Text {...common} path={[...path, 'body']} label="Text" required rows={4} hint={VALUES_HINT} />
+      )}
+      <Text
+        {...common}
+        path={[...path, 'headers']}
+        label="Headers"
+        codec={pairs}
+        rows={2}
+        placeholder="Authorization: Bearer {{secrets.TOKEN}}"
+      />
     </>
   );
 }

@@ -1,8 +1,9 @@
 import type { ComponentType, JSX } from 'preact';
-import { isObject, type Json } from '../../../src/schema/json.ts';
+import type { Json } from '../../../src/schema/json.ts';
 import { ACTION_KINDS, type ActionKind } from '../../../src/schema/kinds.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
-import { keyAmong, withValue } from '../draft/paths.ts';
+import { keyAmong, valueAt, withValue } from '../draft/paths.ts';
+import { settingsOf } from '../draft/settings.ts';
 import { useAnswer } from '../draft/use-answer.ts';
 import { Flag, Picker, Select } from '../fields/choice.tsx';
 import { commas, json } from '../fields/codecs.ts';
@@ -27,16 +28,25 @@ function Task(): JSX.Element {
 }
 
 function EditorCommand(): JSX.Element {
-  const { get, valueNames } = useForm();
   const path = ['do', 'editor_command'];
-  const long = isObject(get(path));
-  const id = long ? [...path, 'command'] : path;
-  // The short form is a bare id, which has no room for arguments.
-  const growing = { show: () => '', read: (text: string) => withValue({ command: get(id) }, ['args'], json.read(text)) };
   return (
     <>
-      <Text path={id} label="Command id" required code placeholder="workbench.action.files.saveAll" />
-      <Text path={long ? [...path, 'args'] : path} label="Arguments" codec={long ? json : growing} rows={2} code values={valueNames} hint="A JSON list." />
+      <Text
+        path={[...path, 'command']}
+        label="Command id"
+        required
+        code
+        placeholder="workbench.action.files.saveAll"
+      />
+      <Text
+        path={[...path, 'args']}
+        label="Arguments"
+        codec={json}
+        rows={2}
+        code
+        values={useForm().valueNames}
+        hint="A JSON list."
+      />
     </>
   );
 }
@@ -47,13 +57,31 @@ const ACTIONS: Record<ActionKind, ActionForm> = {
   ask: {
     label: 'Ask a model',
     fresh: (prompt) => ({ prompt }),
-    Fields: () => <Text path={['do', 'ask', 'prompt']} label="Prompt" required rows={4} values={usePromptValues()} hint={VALUES_HINT} />,
+    Fields: () => (
+      <Text
+        path={['do', 'ask', 'prompt']}
+        label="Prompt"
+        required
+        rows={4}
+        values={usePromptValues()}
+        hint={VALUES_HINT}
+      />
+    ),
     Advanced: AskAdvanced,
   },
   agent: {
     label: 'Give the job to an agent, which can use tools',
     fresh: (instructions) => ({ instructions }),
-    Fields: () => <Text path={['do', 'agent', 'instructions']} label="Instructions" required rows={4} values={usePromptValues()} hint={VALUES_HINT} />,
+    Fields: () => (
+      <Text
+        path={['do', 'agent', 'instructions']}
+        label="Instructions"
+        required
+        rows={4}
+        values={usePromptValues()}
+        hint={VALUES_HINT}
+      />
+    ),
     Advanced: AgentAdvanced,
   },
   command: {
@@ -62,7 +90,12 @@ const ACTIONS: Record<ActionKind, ActionForm> = {
     Fields: () => <CommandLine path={['do', 'command']} values={useForm().valueNames} />,
     Advanced: ProcessInput,
   },
-  shell: { label: 'Run a shell script', fresh: () => '', Fields: () => <Script path={['do', 'shell']} />, Advanced: ProcessInput },
+  shell: {
+    label: 'Run a shell script',
+    fresh: () => '',
+    Fields: () => <Script path={['do', 'shell']} />,
+    Advanced: ProcessInput,
+  },
   workflow: { label: 'Run a workflow', fresh: () => ({ name: '' }), Fields: Workflow },
   steps: { label: 'Run steps', fresh: () => [], Fields: Steps, Advanced: ProcessInput },
   http: {
@@ -81,9 +114,19 @@ function Surroundings(): JSX.Element {
   const agents = [{ value: '', label: 'The shared secrets' }, ...useAgents()];
   return (
     <>
-      <FolderPath path={['do', 'cwd']} label="Working folder" values={valueNames} placeholder="The watched folder, the workspace, or one of its own" />
+      <FolderPath
+        path={['do', 'cwd']}
+        label="Working folder"
+        values={valueNames}
+        placeholder="The watched folder, the workspace, or one of its own"
+      />
       <Columns>
-        <Text path={['do', 'hosts']} label="Other hosts it may reach" codec={commas} placeholder="example.com, or * for any" />
+        <Text
+          path={['do', 'hosts']}
+          label="Other hosts it may reach"
+          codec={commas}
+          placeholder="example.com, or * for any"
+        />
         <Select path={['do', 'run_as']} label="Use the secrets of" options={agents} fallback="" />
       </Columns>
       <Flag path={['do', 'worktree']} label="Run in a fresh git worktree" />
@@ -96,18 +139,27 @@ export function Do(): JSX.Element {
   const kind = keyAmong(get(['do']), ACTION_KINDS);
   const switchTo = useKindSwitch(['do'], kind ?? 'none');
   const { Fields = PassOn, Advanced }: Partial<ActionForm> = kind ? ACTIONS[kind] : {};
-  const hasSteps = kind === 'steps' || /\bsteps\s*:\s*[-[#]/.test(draft.origin);
+  const hasSteps = kind === 'steps' || valueAt(settingsOf(draft.origin), ['do', 'steps']) !== undefined;
   const options = (Object.keys(ACTIONS) as ActionKind[])
     .filter((value) => value !== 'steps' || hasSteps)
     .map((value) => ({ value, label: ACTIONS[value].label }));
   const change = (next: ActionKind | 'none'): void => {
     const task = get(['do', 'ask', 'prompt']) ?? get(['do', 'agent', 'instructions']) ?? '';
-    const fresh = next === 'none' ? undefined : withValue({ [next]: ACTIONS[next].fresh(task) }, ['cwd'], get(['do', 'cwd']));
+    const fresh =
+      next === 'none'
+        ? undefined
+        : withValue({ [next]: ACTIONS[next].fresh(task) }, ['cwd'], get(['do', 'cwd']));
     switchTo(next, fresh);
   };
   return (
     <Section path={['do']} title="Do" icon="play">
-      <Picker bare label="Action" value={kind ?? 'none'} options={[...options, { value: 'none', label: 'Nothing: just pass the event on' }]} onChange={change} />
+      <Picker
+        bare
+        label="Action"
+        value={kind ?? 'none'}
+        options={[...options, { value: 'none', label: 'Nothing: just pass the event on' }]}
+        onChange={change}
+      />
       <Fields />
       {kind && (
         <Fold name="do">

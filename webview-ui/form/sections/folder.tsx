@@ -48,8 +48,18 @@ export function Folder(): JSX.Element {
     <>
       <FolderPath path={at('path')} label="Folder" required placeholder="~/Downloads" />
       <Columns>
-        <Text path={at('include')} label="Only these files" codec={commas} placeholder="All; or *.pdf, *.png" />
-        <Flags path={at('events')} label="That are" options={choicesOf(EVENTS)} fallback={Object.keys(EVENTS)} />
+        <Text
+          path={at('include')}
+          label="Only these files"
+          codec={commas}
+          placeholder="All; or *.pdf, *.png"
+        />
+        <Flags
+          path={at('events')}
+          label="That are"
+          options={choicesOf(EVENTS)}
+          fallback={Object.keys(EVENTS)}
+        />
       </Columns>
       <Settle path={at('settle')} />
       <div class="flags">

@@ -7,7 +7,7 @@ import { useForm } from '../draft/context.ts';
 import { listFrom, type Path } from '../draft/paths.ts';
 import { inReach } from '../draft/workflows.ts';
 import { Flag, Select } from '../fields/choice.tsx';
-import { lines, pairs, type Codec } from '../fields/codecs.ts';
+import { commas, lines, pairs, type Codec } from '../fields/codecs.ts';
 import { Columns, Field } from '../fields/layout.tsx';
 import { Text } from '../fields/text.tsx';
 import { host } from '../host.ts';
@@ -36,7 +36,10 @@ function ModelPicker({ path }: { path: Path }): JSX.Element {
   const options = [
     { value: '', label: 'The default model' },
     { value: 'auto', label: 'Automatic: one that suits each run' },
-    ...useForm().models.map(({ id, label }) => ({ value: id, label: id.endsWith(label) ? id : `${label} (${id})` })),
+    ...useForm().models.map(({ id, label }) => ({
+      value: id,
+      label: id.endsWith(label) ? id : `${label} (${id})`,
+    })),
   ];
   const hint = (
     <>
@@ -51,22 +54,38 @@ function ModelPicker({ path }: { path: Path }): JSX.Element {
 function Exchange({ path }: { path: Path }): JSX.Element {
   return (
     <Columns>
-      <Text path={[...path, 'attach']} label="Attach files" codec={lines} rows={2} values={usePromptValues()} hint="Text, PDF or images, one to a line." />
-      <Text path={[...path, 'returns']} label="Answer with these fields" codec={pairs} rows={2} code placeholder="price: number" hint={`Each is a ${listOf(VALUE_TYPES, 'or')}.`} />
+      <Text
+        path={[...path, 'attach']}
+        label="Attach files"
+        codec={lines}
+        rows={2}
+        values={usePromptValues()}
+        hint="Text, PDF or images, one to a line."
+      />
+      <Text
+        path={[...path, 'returns']}
+        label="Answer with these fields"
+        codec={pairs}
+        rows={2}
+        code
+        placeholder="price: number"
+        hint={`Each is a ${listOf(VALUE_TYPES, 'or')}.`}
+      />
     </Columns>
   );
 }
 
 function Tools(): JSX.Element {
   const { get, set, offers } = useForm();
-  const grants = listFrom(get(TOOLS_PATH));
+  const written = get(TOOLS_PATH);
+  const grants = listFrom(typeof written === 'string' ? commas.read(written) : written);
   const names = grants.filter((grant) => typeof grant === 'string');
   const grant = (next: Json[]): Json | undefined => (next.length > 0 ? next : undefined);
   const changing = [...new Set([...CHANGING_TOOLS, ...offers.toolServers, ...names])].filter(
     (name) => !READ_ONLY_TOOLS.some((tool) => tool === name),
   );
   const toggle = (name: string, checked: boolean): void =>
-    set(TOOLS_PATH, grant(checked ? [...grants, name] : grants.filter((other) => other !== name)));
+    void set(TOOLS_PATH, grant(checked ? [...grants, name] : grants.filter((other) => other !== name)));
   const patterns: Codec = {
     show: () => lines.show(grants.filter(isObject).map(({ run }) => run ?? '')),
     read: (text) => grant([...names, ...listFrom(lines.read(text)).map((run) => ({ run }))]),
@@ -87,14 +106,26 @@ function Tools(): JSX.Element {
         {({ label }) => (
           <div class="flags" role="group" aria-label={label}>
             {changing.map((name) => (
-              <Checkbox key={name} checked={names.includes(name)} onChange={(checked) => toggle(name, checked)}>
+              <Checkbox
+                key={name}
+                checked={names.includes(name)}
+                onChange={(checked) => toggle(name, checked)}
+              >
                 {TOOL_LABELS[name] ?? name}
               </Checkbox>
             ))}
           </div>
         )}
       </Field>
-      <Text path={TOOLS_PATH} label="Commands it may run" codec={patterns} rows={2} code placeholder="git log *" hint="One to a line. * stands for any arguments." />
+      <Text
+        path={TOOLS_PATH}
+        label="Commands it may run"
+        codec={patterns}
+        rows={2}
+        code
+        placeholder="git log *"
+        hint="One to a line. * stands for any arguments."
+      />
     </>
   );
 }
@@ -125,10 +156,22 @@ export function AgentAdvanced(): JSX.Element {
       <ModelPicker path={[...path, 'model']} />
       <Columns>
         <Select path={[...path, 'name']} label="Agent" options={agents} fallback="" />
-        <Text path={acp} label="Or an installed coding agent" code placeholder="Its ACP command" {...(Array.isArray(get(acp)) && { codec: lines, rows: 2 })} />
+        <Text
+          path={acp}
+          label="Or an installed coding agent"
+          code
+          placeholder="Its ACP command"
+          {...(Array.isArray(get(acp)) && { codec: lines, rows: 2 })}
+        />
       </Columns>
       <Tools />
-      <Text path={[...path, 'folders']} label="Other folders it may use" codec={lines} rows={2} hint="One to a line, besides the working folder." />
+      <Text
+        path={[...path, 'folders']}
+        label="Other folders it may use"
+        codec={lines}
+        rows={2}
+        hint="One to a line, besides the working folder."
+      />
       <Exchange path={path} />
       <Flag
         path={untrusted.find((place) => get(place) !== undefined) ?? untrusted[0]!}

@@ -7,7 +7,7 @@ import { locale } from '../../controls/index.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
 import { keyAmong, withValue } from '../draft/paths.ts';
 import { choicesOf, Flag, including, Picker } from '../fields/choice.tsx';
-import { number, word } from '../fields/codecs.ts';
+import { amount, word } from '../fields/codecs.ts';
 import { Columns, Fold, Section } from '../fields/layout.tsx';
 import { Text } from '../fields/text.tsx';
 import { CommandLine, Request } from './commands.tsx';
@@ -25,9 +25,9 @@ const RULES = {
 const ROUTES = { none: 'Nowhere else', http: 'To a web address', command: 'To a command' };
 
 const currencyNames = new Intl.DisplayNames(locale, { type: 'currency' });
-const CURRENCIES = [...new Set(['USD', 'EUR', 'GBP', 'JPY', 'CNY', ...Intl.supportedValuesOf('currency')])].map(
-  (name) => ({ name, description: currencyNames.of(name) }),
-);
+const CURRENCIES = [
+  ...new Set(['USD', 'EUR', 'GBP', 'JPY', 'CNY', ...Intl.supportedValuesOf('currency')]),
+].map((name) => ({ name, description: currencyNames.of(name) }));
 
 function Route(): JSX.Element {
   const { get, valueNames } = useForm();
@@ -42,7 +42,12 @@ function Route(): JSX.Element {
   };
   return (
     <>
-      <Picker label="Also send the notice" value={route} options={choicesOf(ROUTES)} onChange={(next) => switchTo(next, fresh[next])} />
+      <Picker
+        label="Also send the notice"
+        value={route}
+        options={choicesOf(ROUTES)}
+        onChange={(next) => switchTo(next, fresh[next])}
+      />
       {route === 'http' && <Request path={[...path, route]} values={values} />}
       {route === 'command' && <CommandLine path={[...path, route]} values={values} />}
     </>
@@ -55,16 +60,24 @@ export function Notify(): JSX.Element {
   const limit = keyAmong(written, ['below', 'above']);
   const rule = limit ?? (isObject(written) ? '' : String(written));
   const change = (next: string): void => {
-    if (next !== 'below' && next !== 'above') return set(['notify'], next);
-    const amount = limit ? get(['notify', limit]) : '';
-    set(['notify'], withValue({ [next]: amount }, ['currency'], get(['notify', 'currency'])));
+    if (next !== 'below' && next !== 'above') return void set(['notify'], next);
+    const sum = limit ? get(['notify', limit]) : '';
+    set(['notify'], withValue({ [next]: sum }, ['currency'], get(['notify', 'currency'])));
   };
   return (
     <Section path={['notify']} title="Notify" icon="bell">
       <Columns>
-        <Picker bare={!limit} label="Tell me" value={rule} options={including(choicesOf(RULES), rule)} onChange={change} />
-        {limit && <Text path={['notify', limit]} label="Amount" required codec={number} />}
-        {limit && <Text path={['notify', 'currency']} label="Currency" placeholder="None" suggestions={CURRENCIES} />}
+        <Picker
+          bare={!limit}
+          label="Tell me"
+          value={rule}
+          options={including(choicesOf(RULES), rule)}
+          onChange={change}
+        />
+        {limit && <Text path={['notify', limit]} label="Amount" required codec={amount} />}
+        {limit && (
+          <Text path={['notify', 'currency']} label="Currency" placeholder="None" suggestions={CURRENCIES} />
+        )}
       </Columns>
       <Fold name="notify">
         <Route />

@@ -74,7 +74,14 @@ function Comparison({ path }: { path: Path }): JSX.Element {
           onChange={(next) => change(operator, next as Operator)}
         />,
         operator && operator !== 'exists' && (
-          <Text key={operator} path={[...path, operator]} label="Compare with" bare required {...OPERANDS[operator]} />
+          <Text
+            key={operator}
+            path={[...path, operator]}
+            label="Compare with"
+            bare
+            required
+            {...OPERANDS[operator]}
+          />
         ),
       ])}
     </div>
@@ -111,7 +118,9 @@ function Condition({ path, onRemove }: { path: Path; onRemove(): void }): JSX.El
       </div>
       {subject === 'value' && <Comparison path={inner} />}
       {subject === 'between' && <Text path={own} label="Hours" bare required placeholder="09:00-17:00" />}
-      {subject === 'computer' && <Text path={own} label="Computer" bare required placeholder="Its host name" />}
+      {subject === 'computer' && (
+        <Text path={own} label="Computer" bare required placeholder="Its host name" />
+      )}
       {subject === 'command' && <CommandLine path={own} values={eventNames} />}
       {subject === 'shell' && <Script path={own} />}
       {subject === 'shell' && <Environment path={inner} values={eventNames} />}
@@ -132,7 +141,7 @@ function Conditions({ path, add }: { path: Path; add: string }): JSX.Element {
   return (
     <>
       {conditions.map((_, index) => (
-        <Condition key={index} path={Array.isArray(get(path)) ? [...path, index] : path} onRemove={() => remove(index)} />
+        <Condition key={index} path={[...path, index]} onRemove={() => remove(index)} />
       ))}
       <div id={`add:${path.join('.')}`}>
         <Button secondary icon="add" onClick={() => set(path, [...conditions, freshCondition('value')])}>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { readTime, readWeekdays } from '../../../src/schema/calendar-words.ts';
 import type { JsonObject } from '../../../src/schema/json.ts';
 import { DAY } from '../../../src/schema/units.ts';
 import { capitalised } from '../../../src/schema/words.ts';
@@ -42,12 +43,8 @@ function freshSchedule(rhythm: Rhythm, at: string): JsonObject {
 
 function Weekdays(): JSX.Element {
   const path = [...PATH, 'on'];
-  const chosen = listFrom(useForm().get(path)).flatMap((written) => {
-    const name = String(written).toLowerCase();
-    if (name.startsWith('weekday')) return DAYS.slice(0, 5);
-    if (name.startsWith('weekend')) return DAYS.slice(5);
-    return DAYS.find((day) => day.startsWith(name.slice(0, 3))) ?? name;
-  });
+  const written = listFrom(commas.read(commas.show(useForm().get(path)))).map(String);
+  const chosen = written.flatMap((days) => readWeekdays(days) ?? days);
   const options = DAYS.map((value) => ({ value, label: capitalised(value.slice(0, 3)) }));
   return <Flags path={path} label="Days" options={options} chosen={chosen} />;
 }
@@ -80,17 +77,24 @@ export function Schedule(): JSX.Element {
   const rhythm = keyAmong(get(PATH), ['every', 'once', 'cron']) ?? String(get([...PATH, 'repeat']) ?? '');
   const switchTo = useKindSwitch(PATH, rhythm);
   const change = (next: string): void => {
-    const time = /^\d\d?:\d\d$/.test(String(get(at))) && rhythm !== 'hourly' ? String(get(at)) : '08:00';
+    const time = (rhythm !== 'hourly' && readTime(String(get(at)))) || '08:00';
     const timezone = get([...PATH, 'timezone']);
     switchTo(next, { ...freshSchedule(next as Rhythm, time), ...(timezone ? { timezone } : {}) });
   };
   return (
     <>
       <Columns>
-        <Picker label="Repeat" value={rhythm} options={including(choicesOf(RHYTHMS), rhythm)} onChange={change} />
+        <Picker
+          label="Repeat"
+          value={rhythm}
+          options={including(choicesOf(RHYTHMS), rhythm)}
+          onChange={change}
+        />
         {rhythm === 'hourly' && <Text path={at} label="Minutes past the hour" placeholder="0" />}
         {rhythm === 'monthly' && <Text path={on} label="Day" codec={commas} hint="1 to 31, or last." />}
-        {rhythm === 'yearly' && <Text path={on} label="Date" codec={commas} hint="Month and day, as in 12-31." />}
+        {rhythm === 'yearly' && (
+          <Text path={on} label="Date" codec={commas} hint="Month and day, as in 12-31." />
+        )}
         {['daily', 'weekly', 'monthly', 'yearly'].includes(rhythm) && (
           <Text path={at} label="Time" placeholder="08:00" />
         )}

@@ -28,7 +28,12 @@ function useProvider(): [string, WebhookSetup] {
   return [provider, WEBHOOK_SETUP[known ?? 'generic']];
 }
 
-function SecretName(props: { path: Path; label: string; required?: boolean; placeholder?: string }): JSX.Element {
+function SecretName(props: {
+  path: Path;
+  label: string;
+  required?: boolean;
+  placeholder?: string;
+}): JSX.Element {
   const hint = (
     <>
       The name of a stored secret, never the secret itself.{' '}
@@ -96,7 +101,9 @@ export function WebhookAdvanced(): JSX.Element {
   const [, { secret, secretLabel, takes, maxBody }] = useProvider();
   return (
     <>
-      {secret === 'ours' && <SecretName path={at('secret')} label={secretLabel!} placeholder="Generated for you" />}
+      {secret === 'ours' && (
+        <SecretName path={at('secret')} label={secretLabel!} placeholder="Generated for you" />
+      )}
       {takes.includes('verification') && (
         <>
           <Select

@@ -34,7 +34,17 @@ const EDITOR_EVENTS: Record<EditorEventName, string> = {
 const Headers: Fields = ({ at }) => {
   const secrets = useForm().valueNames.filter(({ name }) => name.startsWith('secrets.'));
   const placeholder = 'Authorization: Bearer {{secrets.TOKEN}}';
-  return <Text path={at('headers')} label="Headers" codec={pairs} rows={2} code {...{ placeholder }} values={secrets} />;
+  return (
+    <Text
+      path={at('headers')}
+      label="Headers"
+      codec={pairs}
+      rows={2}
+      code
+      {...{ placeholder }}
+      values={secrets}
+    />
+  );
 };
 
 const Address: Fields = ({ at }) => <Text path={at('url')} label="Address" required placeholder="https://" />;
@@ -69,7 +79,12 @@ const TRIGGERS: Record<TriggerKind, TriggerForm> = {
     Fields: Schedule,
     Advanced: ({ at }) => <TimeZone path={at('timezone')} />,
   },
-  folder: { label: 'Files change in a folder', fresh: { path: '' }, Fields: Folder, Advanced: FolderAdvanced },
+  folder: {
+    label: 'Files change in a folder',
+    fresh: { path: '' },
+    Fields: Folder,
+    Advanced: FolderAdvanced,
+  },
   webhook: { label: 'A webhook arrives', fresh: {}, Fields: Webhook, Advanced: WebhookAdvanced },
   feed: {
     label: 'A feed has a new item',
@@ -146,7 +161,12 @@ function Batch(): JSX.Element {
   const fresh = { none: undefined, every: { every: '1h' }, cron: { cron: '0 8 * * *' } };
   return (
     <Columns>
-      <Picker label="Handle events" value={kind} options={choicesOf(BATCHES)} onChange={(next) => switchTo(next, fresh[next])} />
+      <Picker
+        label="Handle events"
+        value={kind}
+        options={choicesOf(BATCHES)}
+        onChange={(next) => switchTo(next, fresh[next])}
+      />
       {kind === 'every' && <Interval path={['batch', 'every']} />}
       {kind === 'cron' && <Cron path={['batch', 'cron']} />}
       {kind === 'cron' && <TimeZone path={['batch', 'timezone']} />}

@@ -73,7 +73,12 @@ export function Workflow(): JSX.Element {
     <>
       <Field path={[...PATH, 'name']} label="Workflow" missing={name === ''} hint={hint}>
         {(control) => (
-          <Dropdown {...control} value={name} options={including(options, name)} onChange={(next) => switchTo(next, { name: next })} />
+          <Dropdown
+            {...control}
+            value={name}
+            options={including(options, name)}
+            onChange={(next) => switchTo(next, { name: next })}
+          />
         )}
       </Field>
       {chosen?.workflow && <StepList steps={chosen.workflow.steps} />}
@@ -96,7 +101,11 @@ export function Steps(): JSX.Element {
   const unchecked = listFrom(get(['do', 'steps'])).length;
   return (
     <>
-      {automation?.do?.steps ? <StepList steps={automation.do.steps} /> : <p class="card">Steps: {unchecked}</p>}
+      {automation?.do?.steps ? (
+        <StepList steps={automation.do.steps} />
+      ) : (
+        <p class="card">Steps: {unchecked}</p>
+      )}
       <p class="hint">
         {file ? (
           <Link onClick={() => host.command('openFile', file.key)}>Edit the steps in the file</Link>

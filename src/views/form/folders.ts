@@ -1,20 +1,17 @@
-import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { isAbsolute, relative, sep } from 'node:path';
+import { basename, isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { HOME_SCOPE } from '../../schema/identity.ts';
 import type { Offers } from '../../schema/webview/form.ts';
+import { scopeOfFolder, workspaceScopes } from '../scopes.ts';
 
 /** Where an automation can be saved: the home, then each trusted workspace folder. */
-export async function scopesOnOffer(): Promise<Offers['scopes']> {
-  const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
-  const workspaces = folders
-    .filter(({ uri }) => uri.scheme === 'file')
-    .map(async ({ uri, name }) => ({
-      scope: await realpath(uri.fsPath).catch(() => uri.fsPath),
-      label: `Workspace: ${name}`,
-    }));
-  return [{ scope: HOME_SCOPE, label: 'Home' }, ...(await Promise.all(workspaces))];
+export function scopesOnOffer(): Offers['scopes'] {
+  const workspaces = vscode.workspace.isTrusted ? workspaceScopes() : [];
+  return [
+    { scope: HOME_SCOPE, label: 'Home' },
+    ...workspaces.map((scope) => ({ scope, label: `Workspace: ${basename(scope)}` })),
+  ];
 }
 
 function within(root: string, folder: string): string | undefined {
@@ -25,7 +22,7 @@ function within(root: string, folder: string): string | undefined {
 
 /** A folder as a file should name it, so that the file also works on another computer. */
 export function portablePath(folder: string, scope: string): string {
-  const inWorkspace = scope === HOME_SCOPE ? undefined : within(scope, folder);
+  const inWorkspace = scope === HOME_SCOPE ? undefined : within(scope, scopeOfFolder(folder));
   if (inWorkspace !== undefined) return inWorkspace || '.';
   const inHome = within(homedir(), folder);
   return inHome === undefined ? folder : `~/${inHome}`;
