@@ -1,0 +1,117 @@
+/** Asking for, and reading, an answer that holds values: the fields of `returns` and the notify rule's questions. */
+import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
+import type { ValueType } from '../../schema/kinds.ts';
+import { printValue } from '../../schema/template.ts';
+import { shorten } from '../../schema/words.ts';
+import type { Outcome, Question } from '../actions/action.ts';
+import { withoutMarks } from './outside.ts';
+
+const MOST_FALSE_STARTS = 50;
+const READABLE = 'answer';
+
+export interface AnswerForm {
+  returns?: Record<string, ValueType>;
+  questions: Question[];
+}
+
+function parse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+function endOfBraces(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (inString) index += Number(character === '\\');
+    else if (character === '{') depth++;
+    else if (character === '}' && --depth === 0) return index + 1;
+  }
+  return start;
+}
+
+/** The last JSON object in the text, and the words around it. */
+function locateObject(text: string): { object: JsonObject; prose: string } | undefined {
+  let found: { object: JsonObject; start: number; end: number } | undefined;
+  let falseStarts = 0;
+  for (let start = text.indexOf('{'); start >= 0 && falseStarts < MOST_FALSE_STARTS; ) {
+    const end = endOfBraces(text, start);
+    const object = parse(text.slice(start, end));
+    if (isObject(object)) found = { object, start, end };
+    else falseStarts++;
+    start = text.indexOf('{', isObject(object) ? end : start + 1);
+  }
+  if (!found) return undefined;
+  const before = text.slice(0, found.start).trimEnd().replace(/```\w*$/, '');
+  const after = text.slice(found.end).trimStart().replace(/^```/, '');
+  return { object: found.object, prose: `${before.trim()}\n\n${after.trim()}`.trim() };
+}
+
+/** Bare, fenced or inside prose. */
+export function findJsonObject(text: string): JsonObject | undefined {
+  return locateObject(text)?.object;
+}
+
+/** Undefined if it is not of that type, nor a plain spelling of one, as "12" is. */
+function asType(value: Json | undefined, type: ValueType): Json | undefined {
+  if (value === null || value === undefined) return value;
+  if (type === 'string') return typeof value === 'object' ? undefined : String(value);
+  const read = typeof value === 'string' ? parse(type === 'boolean' ? value.toLowerCase() : value) : value;
+  const fits = {
+    number: Number.isFinite(read),
+    integer: Number.isInteger(read),
+    boolean: typeof read === 'boolean',
+    list: Array.isArray(read),
+    object: isObject(read),
+  };
+  return fits[type] ? read : undefined;
+}
+
+/** What to tell the model; empty if plain text will do. */
+export function describeForm({ returns, questions }: AnswerForm): string {
+  if (!returns && questions.length === 0) return '';
+  const own = returns
+    ? Object.entries(returns).map(([name, type]) => `- "${name}" (${type})`)
+    : [`- "${READABLE}" (string): your whole answer, for a person to read`];
+  const asked = questions.map(({ name, type, question }) => `- "${name}" (${type}): ${question}`);
+  return [
+    'Give your final answer as one JSON object and nothing else, with these keys:',
+    ...own,
+    ...asked,
+    "Use null for a value that you can't tell. Never guess one.",
+  ].join('\n');
+}
+
+function readFields(object: JsonObject, returns: Record<string, ValueType>): { fields: JsonObject; faults: string[] } {
+  const fields: JsonObject = {};
+  const faults: string[] = [];
+  for (const [name, type] of Object.entries(returns)) {
+    const given = Object.hasOwn(object, name) ? object[name] : undefined;
+    fields[name] = asType(given, type);
+    if (given === undefined) faults.push(`"${name}" is missing`);
+    else if (fields[name] === undefined) faults.push(`"${name}" is ${shorten(JSON.stringify(given))}, not of type ${type}`);
+  }
+  return { fields, faults };
+}
+
+/** Gives a `fault` if the fields of `returns` are not there. A question that is not answered is only null. */
+export function readAnswer(answer: string, { returns, questions }: AnswerForm): Outcome | { fault: string } {
+  const text = withoutMarks(answer);
+  if (!returns && questions.length === 0) return { result: text };
+  const found = locateObject(text);
+  const object = found?.object ?? {};
+  const answers = Object.fromEntries(questions.map(({ name, type }) => [name, asType(object[name], type) ?? null]));
+  if (returns) {
+    const { fields, faults } = readFields(object, returns);
+    if (faults.length === 0) return { result: fields, answers };
+    return { fault: found ? faults.join(', and ') : 'it holds no JSON object' };
+  }
+  if (!found || ![READABLE, ...Object.keys(answers)].some((name) => name in object)) return { result: text, answers };
+  const asLines = Object.entries(object).map(([name, value]) => `${name}: ${printValue(value) || 'unknown'}`);
+  return { result: printValue(object[READABLE]) || found.prose || asLines.join('\n'), answers };
+}
