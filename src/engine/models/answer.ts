@@ -39,7 +39,7 @@ function endOfBraces(text: string, start: number): number {
 function locateObject(text: string): { object: JsonObject; prose: string } | undefined {
   let found: { object: JsonObject; start: number; end: number } | undefined;
   let falseStarts = 0;
-  for (let start = text.indexOf('{'); start >= 0 && falseStarts < MOST_FALSE_STARTS; ) {
+  for (let start = text.indexOf('{'); start >= 0 && falseStarts < MOST_FALSE_STARTS;) {
     const end = endOfBraces(text, start);
     const object = parse(text.slice(start, end));
     if (isObject(object)) found = { object, start, end };
@@ -47,7 +47,10 @@ function locateObject(text: string): { object: JsonObject; prose: string } | und
     start = text.indexOf('{', isObject(object) ? end : start + 1);
   }
   if (!found) return undefined;
-  const before = text.slice(0, found.start).trimEnd().replace(/```\w*$/, '');
+  const before = text
+    .slice(0, found.start)
+    .trimEnd()
+    .replace(/```\w*$/, '');
   const after = text.slice(found.end).trimStart().replace(/^```/, '');
   return { object: found.object, prose: `${before.trim()}\n\n${after.trim()}`.trim() };
 }
@@ -87,14 +90,18 @@ export function describeForm({ returns, questions }: AnswerForm): string {
   ].join('\n');
 }
 
-function readFields(object: JsonObject, returns: Record<string, ValueType>): { fields: JsonObject; faults: string[] } {
+function readFields(
+  object: JsonObject,
+  returns: Record<string, ValueType>,
+): { fields: JsonObject; faults: string[] } {
   const fields: JsonObject = {};
   const faults: string[] = [];
   for (const [name, type] of Object.entries(returns)) {
     const given = Object.hasOwn(object, name) ? object[name] : undefined;
     fields[name] = asType(given, type);
     if (given === undefined) faults.push(`"${name}" is missing`);
-    else if (fields[name] === undefined) faults.push(`"${name}" is ${shorten(JSON.stringify(given))}, not of type ${type}`);
+    else if (fields[name] === undefined)
+      faults.push(`"${name}" is ${shorten(JSON.stringify(given))}, not of type ${type}`);
   }
   return { fields, faults };
 }
@@ -105,13 +112,16 @@ export function readAnswer(answer: string, { returns, questions }: AnswerForm): 
   if (!returns && questions.length === 0) return { result: text };
   const found = locateObject(text);
   const object = found?.object ?? {};
-  const answers = Object.fromEntries(questions.map(({ name, type }) => [name, asType(object[name], type) ?? null]));
+  const answers = Object.fromEntries(
+    questions.map(({ name, type }) => [name, asType(object[name], type) ?? null]),
+  );
   if (returns) {
     const { fields, faults } = readFields(object, returns);
     if (faults.length === 0) return { result: fields, answers };
     return { fault: found ? faults.join(', and ') : 'it holds no JSON object' };
   }
-  if (!found || ![READABLE, ...Object.keys(answers)].some((name) => name in object)) return { result: text, answers };
+  if (!found || ![READABLE, ...Object.keys(answers)].some((name) => name in object))
+    return { result: text, answers };
   const asLines = Object.entries(object).map(([name, value]) => `${name}: ${printValue(value) || 'unknown'}`);
   return { result: printValue(object[READABLE]) || found.prose || asLines.join('\n'), answers };
 }

@@ -33,7 +33,11 @@ export async function askOnce(
   try {
     const chosen = await chooseModel(model, {}, options);
     const messages: ModelMessage[] = [{ role: 'user', content: [{ type: 'text', text: mask.text(prompt) }] }];
-    const { text, tokens } = await callModel(chosen, { system: mask.text(system), messages, tools: [] }, options);
+    const { text, tokens } = await callModel(
+      chosen,
+      { system: mask.text(system), messages, tools: [] },
+      options,
+    );
     return { text: mask.text(text), model: chosen.id, tokens };
   } catch (error) {
     throw error instanceof RunError ? new UserError(mask.text(error.message)) : error;

@@ -19,10 +19,16 @@ export function attachedPaths(templates: string[] = [], context: PreviewContext)
   });
 }
 
-export async function readAttachments(templates: string[] | undefined, context: PreviewContext): Promise<ContentPart[]> {
+export async function readAttachments(
+  templates: string[] | undefined,
+  context: PreviewContext,
+): Promise<ContentPart[]> {
   const paths = attachedPaths(templates, context);
   if (paths.length > MOST_ATTACHMENTS)
-    throw new RunError('limit', `${paths.length} files can't be attached to one prompt; the most is ${MOST_ATTACHMENTS}`);
+    throw new RunError(
+      'limit',
+      `${paths.length} files can't be attached to one prompt; the most is ${MOST_ATTACHMENTS}`,
+    );
   const parts: ContentPart[] = [];
   for (const { path, within } of paths) {
     try {

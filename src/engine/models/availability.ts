@@ -65,7 +65,10 @@ export class KnownModels {
     const last = this.lists.get(provider);
     if (!fresh && last?.models.length && !this.isStale(provider)) return last.models;
     if (!this.asking.has(provider))
-      this.asking.set(provider, this.ask(provider).finally(() => this.asking.delete(provider)));
+      this.asking.set(
+        provider,
+        this.ask(provider).finally(() => this.asking.delete(provider)),
+      );
     return this.asking.get(provider)!;
   }
 

@@ -37,7 +37,9 @@ function tokensIn(message: ModelMessage): number {
 
 /** For a limit that must hold before the call, and for providers that report no usage. */
 export function estimateTokens({ system, messages }: Pick<Prompt, 'system' | 'messages'>): number {
-  return Math.ceil(messages.reduce((sum, message) => sum + tokensIn(message), system.length / CHARACTERS_A_TOKEN));
+  return Math.ceil(
+    messages.reduce((sum, message) => sum + tokensIn(message), system.length / CHARACTERS_A_TOKEN),
+  );
 }
 
 type Send = (request: ModelRequest, call: Pick<WireCall, 'signal' | 'onPiece'>) => Promise<ModelAnswer>;
@@ -48,7 +50,12 @@ async function throughEditor(id: string, { services, run, signal }: CallOptions)
   const window = await run.waitFor({ ...services.windows.need(`for the model ${id}`), find }, signal);
   return (request, call) =>
     services.windows
-      .call(window, (callId) => window.api.askModel(callId, request), call.signal, (text) => call.onPiece({ text }))
+      .call(
+        window,
+        (callId) => window.api.askModel(callId, request),
+        call.signal,
+        (text) => call.onPiece({ text }),
+      )
       .catch((error: unknown) => {
         call.signal.throwIfAborted();
         throw editorFault(error, id);
@@ -64,7 +71,11 @@ async function throughServer(name: string, { services, run, signal }: CallOption
 }
 
 /** One request and its whole answer. Fails with a `RunError`, or the signal's reason. */
-export async function callModel({ id }: ModelInfo, prompt: Prompt, options: CallOptions): Promise<ModelAnswer> {
+export async function callModel(
+  { id }: ModelInfo,
+  prompt: Prompt,
+  options: CallOptions,
+): Promise<ModelAnswer> {
   const { services, signal } = options;
   const { provider, model } = splitModel(id);
   const send = await (provider === EDITOR ? throughEditor(id, options) : throughServer(provider, options));
@@ -72,7 +83,9 @@ export async function callModel({ id }: ModelInfo, prompt: Prompt, options: Call
   const controller = new AbortController();
   const abort = (): void => controller.abort(signal.reason);
   const giveUp = (): void =>
-    controller.abort(new RunError('timeout', `${id} sent nothing for ${formatDuration(LONGEST_SILENCE)}`, { passing: true }));
+    controller.abort(
+      new RunError('timeout', `${id} sent nothing for ${formatDuration(LONGEST_SILENCE)}`, { passing: true }),
+    );
   let cancelSilence = services.clock.after(LONGEST_SILENCE, giveUp);
   const onPiece: WireCall['onPiece'] = ({ text, hidden }) => {
     cancelSilence();

@@ -29,7 +29,9 @@ function bestOf(models: ModelInfo[], needs: ModelNeeds): ModelInfo | undefined {
   const able = models.filter((model) => !lackOf(model, needs));
   const midPriced = able
     .filter(({ id }) => MID_PRICED.test(id))
-    .toSorted((a, b) => b.id.replace(/-\d{8}$/, '').localeCompare(a.id.replace(/-\d{8}$/, ''), 'en', { numeric: true }));
+    .toSorted((a, b) =>
+      b.id.replace(/-\d{8}$/, '').localeCompare(a.id.replace(/-\d{8}$/, ''), 'en', { numeric: true }),
+    );
   return midPriced[0] ?? (needs.images ? able.find(({ images }) => images) : undefined) ?? able[0];
 }
 
@@ -77,7 +79,8 @@ export async function chooseModel(
   if (id === AUTO) return chooseAuto(needs, services, run, signal);
   const problem = settingsProblem(id, services);
   if (problem) throw new RunError('no_model', problem);
-  if (splitModel(id).provider === EDITOR) await run.waitFor(services.windows.need(`for the model ${id}`), signal);
+  if (splitModel(id).provider === EDITOR)
+    await run.waitFor(services.windows.need(`for the model ${id}`), signal);
   const find = (): Promise<ModelInfo | undefined> => lookUpModel(id, needs, services);
   const detail = notListed(id, services.shared(KnownModels).known(EDITOR) ?? []);
   const found = await run.waitFor({ reason: 'no_model', detail, patience: LISTING_PATIENCE, find }, signal);
@@ -86,7 +89,12 @@ export async function chooseModel(
   return found;
 }
 
-async function chooseAuto(needs: ModelNeeds, services: Services, run: Waiter, signal: AbortSignal): Promise<ModelInfo> {
+async function chooseAuto(
+  needs: ModelNeeds,
+  services: Services,
+  run: Waiter,
+  signal: AbortSignal,
+): Promise<ModelInfo> {
   const find = (): Promise<ModelInfo | undefined> => lookUpAuto(needs, services);
   const found = await find();
   if (found) return found;

@@ -19,7 +19,9 @@ export async function learnSecrets({ services: { secrets } }: ActionContext): Pr
 }
 
 export function logMessage(context: ActionContext, role: 'system' | 'user', content: ContentPart[]): void {
-  const text = paragraphs(...content.map((part) => (part.type === 'text' ? part.text : `(${part.mediaType})`)));
+  const text = paragraphs(
+    ...content.map((part) => (part.type === 'text' ? part.text : `(${part.mediaType})`)),
+  );
   context.log({ type: 'message', role, text: clipMarked(text, LONGEST_LOGGED) });
 }
 
@@ -49,7 +51,9 @@ export class Conversation {
 
   say(content: ContentPart[]): void {
     logMessage(this.context, 'user', content);
-    const masked = content.map((part) => (part.type === 'text' ? { ...part, text: this.mask(part.text) } : part));
+    const masked = content.map((part) =>
+      part.type === 'text' ? { ...part, text: this.mask(part.text) } : part,
+    );
     this.messages.push({ role: 'user', content: masked });
   }
 
@@ -88,7 +92,9 @@ export class Conversation {
     if (!('fault' in read)) return read;
     if (this.askedAgain) throw invalidAnswer(this.model.id, read.fault, text);
     this.askedAgain = true;
-    this.say([{ type: 'text', text: paragraphs(`That answer can't be used: ${read.fault}.`, describeForm(form)) }]);
+    this.say([
+      { type: 'text', text: paragraphs(`That answer can't be used: ${read.fault}.`, describeForm(form)) },
+    ]);
     return undefined;
   }
 

@@ -32,10 +32,13 @@ export function serverFault(error: unknown, id: string, provider: Provider): Run
   if (status < 400) {
     const fault = explainFault(error, provider.url);
     if (fault.passing || error instanceof NetError) return failure(id, fault.message, fault.passing);
-    return /without a finish reason/.test(said) ? cutOff(id) : failure(id, shorten(said, LONGEST_MESSAGE), false);
+    return /without a finish reason/.test(said)
+      ? cutOff(id)
+      : failure(id, shorten(said, LONGEST_MESSAGE), false);
   }
   const words = shorten(responseBody && !responseBody.includes(said) ? responseBody : said, LONGEST_MESSAGE);
-  if (status === 404) return new RunError('no_model', `The model ${id} is not available at ${provider.url}: ${words}`);
+  if (status === 404)
+    return new RunError('no_model', `The model ${id} is not available at ${provider.url}: ${words}`);
   if (status === 401) {
     const advice = provider.key ? `Check the secret ${provider.key}` : 'Give it a key in config.yaml';
     return new RunError('model_error', `${provider.name} refused the key. ${advice}: ${words}`);
@@ -48,9 +51,15 @@ export function editorFault(error: unknown, id: string): RunError {
   const message = shorten(messageOf(error), LONGEST_MESSAGE);
   switch (codeOf(error)) {
     case 'NoPermissions':
-      return new RunError('no_consent', `The editor has not allowed Unprompted to use ${id}. Open the automation and save it to be asked`);
+      return new RunError(
+        'no_consent',
+        `The editor has not allowed Unprompted to use ${id}. Open the automation and save it to be asked`,
+      );
     case 'Blocked':
-      return new RunError('model_blocked', `The editor blocked the request to ${id}, usually for its quota: ${message}`);
+      return new RunError(
+        'model_blocked',
+        `The editor blocked the request to ${id}, usually for its quota: ${message}`,
+      );
     case 'NotFound':
       return new RunError('no_model', `The model ${id} is not available in the editor`);
     case 'offline':

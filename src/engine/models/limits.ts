@@ -12,7 +12,8 @@ interface Day {
   told?: boolean;
 }
 
-const stateOf = ({ services, automation }: ActionContext): State => new State(services.store, automation.key, 'models');
+const stateOf = ({ services, automation }: ActionContext): State =>
+  new State(services.store, automation.key, 'models');
 
 /** A person started this run and is watching it. */
 export function isAttended({ run }: ActionContext): boolean {
@@ -54,7 +55,9 @@ function countRun(context: ActionContext, whyNot: string): Promise<true | undefi
 export function checkTokens({ run, automation }: ActionContext, more: number): void {
   const most = automation.spec.limits.tokens;
   if (run.usage.tokens + more <= most) return;
-  const [limit, used, wanted] = [most, run.usage.tokens, more].map((count) => Math.ceil(count).toLocaleString('en'));
+  const [limit, used, wanted] = [most, run.usage.tokens, more].map((count) =>
+    Math.ceil(count).toLocaleString('en'),
+  );
   throw new RunError(
     'limit',
     `It reached its limit of ${limit} tokens a run: it had used ${used}, and needed about ${wanted} more. To allow more, raise limits.tokens`,
@@ -73,5 +76,7 @@ export async function watchMemory(context: ActionContext, error?: unknown): Prom
   const { key, name } = automation;
   const text = `Paused, because ${run.usage.model} ran out of memory twice in a row. Choose a smaller model or free some memory, then resume it`;
   await services.automations.setPaused([key], true);
-  await services.store.write(() => services.notices.post({ key, runId: run.id, level: 'error', title: name, text }));
+  await services.store.write(() =>
+    services.notices.post({ key, runId: run.id, level: 'error', title: name, text }),
+  );
 }

@@ -9,7 +9,11 @@ const DEADLINE = 5 * SECOND;
 const NOT_FOR_CHAT =
   /embed|rerank|whisper|tts|audio|realtime|transcribe|moderation|dall-e|gpt-image|sora|davinci|babbage/i;
 
-async function getJson<Body>(services: Services, url: string, init: Partial<DownloadOptions> = {}): Promise<Body> {
+async function getJson<Body>(
+  services: Services,
+  url: string,
+  init: Partial<DownloadOptions> = {},
+): Promise<Body> {
   const options = { ...init, maxBytes: 16 * MB, deadline: DEADLINE, signal: services.signal };
   const { response, bytes } = await download(services, url, options);
   if (!response.ok) throw statusFault(response, services.clock.now());

@@ -34,7 +34,8 @@ export interface Opening {
 }
 
 function printForModel(value: Json | undefined, name: string): string {
-  if (name.startsWith('secrets.')) throw new RunError('invalid_definition', `A prompt can't hold {{${name}}}`);
+  if (name.startsWith('secrets.'))
+    throw new RunError('invalid_definition', `A prompt can't hold {{${name}}}`);
   if (name in FOLDER_LISTS && Array.isArray(value) && value.length > MOST_PATHS)
     return `${printForModel(value.slice(0, MOST_PATHS), name)}\nand ${value.length - MOST_PATHS} more`;
   const text = printValue(value);
@@ -64,7 +65,11 @@ function describeFolderEvent(template: string, values: Values): string {
 
 export const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
-function systemText({ background = [] }: Brief, form: AnswerForm, { services, automation }: PreviewContext): string {
+function systemText(
+  { background = [] }: Brief,
+  form: AnswerForm,
+  { services, automation }: PreviewContext,
+): string {
   const zone = zoneOf(automation.spec);
   const { date, time } = wallClock(services.clock.now(), zone);
   return paragraphs(
@@ -88,8 +93,12 @@ function requestText({ prompt }: Brief, { values }: PreviewContext): string {
 export async function openingOf(brief: Brief, context: ActionContext): Promise<Opening> {
   const { reply } = context.run;
   const inWords = reply !== undefined && context.step === undefined;
-  const form: AnswerForm = inWords ? { questions: [] } : { returns: brief.returns, questions: context.questions };
-  const text = inWords ? reply : paragraphs(requestText(brief, context), reply && `The user now says: ${reply}`);
+  const form: AnswerForm = inWords
+    ? { questions: [] }
+    : { returns: brief.returns, questions: context.questions };
+  const text = inWords
+    ? reply
+    : paragraphs(requestText(brief, context), reply && `The user now says: ${reply}`);
   const attached = await readAttachments(brief.attach, context).catch((error: unknown) => {
     // The run that is replied to may have moved its files.
     if (reply === undefined) throw error;

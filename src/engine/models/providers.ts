@@ -17,7 +17,11 @@ export interface Provider {
 
 const HOSTED = {
   openai: { variable: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1', key: 'OPENAI_API_KEY' },
-  anthropic: { variable: 'ANTHROPIC_BASE_URL', url: 'https://api.anthropic.com/v1', key: 'ANTHROPIC_API_KEY' },
+  anthropic: {
+    variable: 'ANTHROPIC_BASE_URL',
+    url: 'https://api.anthropic.com/v1',
+    key: 'ANTHROPIC_API_KEY',
+  },
 };
 const BUILT_IN = ['ollama', 'openai', 'anthropic'] as const;
 const THIS_COMPUTER = /^\w+:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
@@ -35,12 +39,16 @@ export function wantedModel(model: string | undefined, { config }: Services): st
 
 /** Those of config.yaml first. */
 export function providerNames({ config }: Services): string[] {
-  return [...new Set([...Object.keys(config.current.providers), ...BUILT_IN])].filter((name) => name !== EDITOR);
+  return [...new Set([...Object.keys(config.current.providers), ...BUILT_IN])].filter(
+    (name) => name !== EDITOR,
+  );
 }
 
 /** Ollama's own variable may leave out the scheme, host or port. Empty, it turns Ollama off. */
 function ollamaAddress(host = '127.0.0.1'): string {
-  const address = host.trim().replace(/^(\w+:\/\/)?(?:0\.0\.0\.0|(?=:\d))/, (_, scheme = '') => `${scheme}127.0.0.1`);
+  const address = host
+    .trim()
+    .replace(/^(\w+:\/\/)?(?:0\.0\.0\.0|(?=:\d))/, (_, scheme = '') => `${scheme}127.0.0.1`);
   if (!address || address.includes('://')) return address;
   return `http://${address}${/:\d+/.test(address.replace(/^\[.*\]/, '')) ? '' : ':11434'}`;
 }

@@ -9,7 +9,10 @@ const MOST_EXCHANGES = 5;
 const LONGEST_MESSAGE = { reply: 12_000, other: 2000 };
 const LONGEST_TAIL = { reply: 32_000, other: 8000 };
 
-function exchangeOf(past: Run, { services, step }: ActionContext): [asked: string, answered: string] | undefined {
+function exchangeOf(
+  past: Run,
+  { services, step }: ActionContext,
+): [asked: string, answered: string] | undefined {
   const messages = services.runs.parts
     .entries(past)
     .flatMap((entry) => (entry.type === 'message' && entry.step === step ? entry : []));
@@ -29,7 +32,8 @@ export function tailOf(context: ActionContext): ModelMessage[] {
   const tail: ModelMessage[] = [];
   let length = 0;
   for (const past of services.runs.history({ thread: run.thread, statuses, limit: MOST_EXCHANGES })) {
-    const [asked, answered] = exchangeOf(past, context)?.map((text) => clipMarked(text, LONGEST_MESSAGE[kind])) ?? [];
+    const [asked, answered] =
+      exchangeOf(past, context)?.map((text) => clipMarked(text, LONGEST_MESSAGE[kind])) ?? [];
     if (!asked || !answered) continue;
     if ((length += asked.length + answered.length) > LONGEST_TAIL[kind]) break;
     tail.unshift(

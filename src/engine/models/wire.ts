@@ -16,7 +16,11 @@ export interface WireCall {
   onPiece(piece: { text?: string; hidden?: string }): void;
 }
 
-async function clientFor({ provider, key }: WireCall, model: string, services: Services): Promise<LanguageModelV3> {
+async function clientFor(
+  { provider, key }: WireCall,
+  model: string,
+  services: Services,
+): Promise<LanguageModelV3> {
   const { fetch } = services.shared(HttpClient);
   if (provider.api === 'anthropic') {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
@@ -37,7 +41,10 @@ function toWire(message: ModelMessage): LanguageModelV3Message {
   }
   if (message.role === 'tool') {
     const output = { type: 'text' as const, value: message.text };
-    return { role: 'tool', content: [{ type: 'tool-result', toolCallId: message.callId, toolName: message.name, output }] };
+    return {
+      role: 'tool',
+      content: [{ type: 'tool-result', toolCallId: message.callId, toolName: message.name, output }],
+    };
   }
   const calls = message.calls.map(({ id, name, input }) => ({
     type: 'tool-call' as const,
@@ -45,7 +52,10 @@ function toWire(message: ModelMessage): LanguageModelV3Message {
     toolName: name,
     input: typeof input === 'object' ? input : {},
   }));
-  return { role: 'assistant', content: message.text ? [{ type: 'text', text: message.text }, ...calls] : calls };
+  return {
+    role: 'assistant',
+    content: message.text ? [{ type: 'text', text: message.text }, ...calls] : calls,
+  };
 }
 
 /** Broken JSON stays text, so that the tool can tell the model what was wrong. */
@@ -57,7 +67,11 @@ function inputOf(text: string): Json {
   }
 }
 
-async function readAnswer(parts: AsyncIterable<LanguageModelV3StreamPart>, call: WireCall, id: string): Promise<ModelAnswer> {
+async function readAnswer(
+  parts: AsyncIterable<LanguageModelV3StreamPart>,
+  call: WireCall,
+  id: string,
+): Promise<ModelAnswer> {
   const answer: ModelAnswer = { text: '', calls: [], tokens: 0 };
   let finish: string | undefined;
   for await (const part of parts) {
@@ -79,7 +93,11 @@ async function readAnswer(parts: AsyncIterable<LanguageModelV3StreamPart>, call:
   return answer;
 }
 
-export async function callServer(request: ModelRequest, call: WireCall, services: Services): Promise<ModelAnswer> {
+export async function callServer(
+  request: ModelRequest,
+  call: WireCall,
+  services: Services,
+): Promise<ModelAnswer> {
   const id = `${call.provider.name}/${request.model}`;
   const client = await clientFor(call, request.model, services);
   const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool }));

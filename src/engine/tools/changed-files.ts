@@ -51,8 +51,12 @@ export class ChangedFiles {
     const pending = isOver(run) ? [] : (queue.attemptOf(runId)?.transcript.pending() ?? []);
     this.run = run;
     this.folder = runs.parts.pathOf(runId);
-    this.changes = netChanges([...runs.parts.entries(run), ...pending].filter((entry) => entry.type === 'file'));
-    this.undone = new Set(JSON.parse(readIfPresent(join(this.folder, UNDONE))?.toString() ?? '[]') as number[]);
+    this.changes = netChanges(
+      [...runs.parts.entries(run), ...pending].filter((entry) => entry.type === 'file'),
+    );
+    this.undone = new Set(
+      JSON.parse(readIfPresent(join(this.folder, UNDONE))?.toString() ?? '[]') as number[],
+    );
   }
 
   async list(): Promise<ChangedFile[]> {
@@ -83,7 +87,8 @@ export class ChangedFiles {
     const present = exists(path);
     if (!present && (from ?? (before && after))) throw new Error('It has been moved or deleted since');
     if (from) return moveWithoutReplacing(path, from);
-    if (present && !(after && (await this.isAsLeft(path, after)))) throw new Error('It has changed again since');
+    if (present && !(after && (await this.isAsLeft(path, after))))
+      throw new Error('It has changed again since');
     if (!before) return rm(path, { force: true });
     await mkdir(dirname(path), { recursive: true });
     return copyFile(join(this.folder, before), path);

@@ -22,7 +22,13 @@ export async function moveWithoutReplacing(from: string, to: string): Promise<vo
     renameSync(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw error;
-    await cp(from, to, { recursive: true, force: false, errorOnExist: true, preserveTimestamps: true, verbatimSymlinks: true });
+    await cp(from, to, {
+      recursive: true,
+      force: false,
+      errorOnExist: true,
+      preserveTimestamps: true,
+      verbatimSymlinks: true,
+    });
     await rm(from, { recursive: true });
   }
 }
@@ -33,7 +39,9 @@ export async function keepCopy(path: string, { run }: ActionContext): Promise<st
   const stats = await stat(path);
   if (!stats.isFile()) throw new Error(`${path} is not a file`);
   if (stats.size > LARGEST_KEPT)
-    throw new Refusal(`${path} is over ${formatSize(LARGEST_KEPT)}, too large to keep for Undo. It can still be moved`);
+    throw new Refusal(
+      `${path} is over ${formatSize(LARGEST_KEPT)}, too large to keep for Undo. It can still be moved`,
+    );
   const name = `copy-${randomUUID().slice(0, 13)}`;
   await copyFile(path, join(run.folder(), name));
   // Windows syncs only a file that is open for writing, which a read-only one can't be.
@@ -49,13 +57,24 @@ export async function recordChange(change: FileChange, context: ActionContext): 
 }
 
 /** For a file that had the copy `before`, and has been written or deleted since. */
-export async function recordNewState(path: string, before: string | undefined, context: ActionContext): Promise<void> {
+export async function recordNewState(
+  path: string,
+  before: string | undefined,
+  context: ActionContext,
+): Promise<void> {
   const after = await keepCopy(path, context);
   if (!before && !after) return;
-  await recordChange({ path, change: after ? (before ? 'changed' : 'added') : 'deleted', before, after }, context);
+  await recordChange(
+    { path, change: after ? (before ? 'changed' : 'added') : 'deleted', before, after },
+    context,
+  );
 }
 
-export async function changeFile(path: string, context: ActionContext, change: () => Promise<void>): Promise<void> {
+export async function changeFile(
+  path: string,
+  context: ActionContext,
+  change: () => Promise<void>,
+): Promise<void> {
   const before = await keepCopy(path, context);
   await context.run.beginEffect();
   await change();

@@ -43,7 +43,10 @@ export class Confinement {
     this.cwd = realPathTo(cwd);
     this.folders = [...new Set(folders.map(realPathTo))];
     this.home = realPathTo(services.home);
-    const own = [keptFolderOf(this.home, automation.key, 'work'), services.shared(Checkouts).around(this.cwd)?.path];
+    const own = [
+      keptFolderOf(this.home, automation.key, 'work'),
+      services.shared(Checkouts).around(this.cwd)?.path,
+    ];
     this.ownFolders = own.filter((folder) => folder !== undefined && isInside(folder, this.cwd)) as string[];
   }
 

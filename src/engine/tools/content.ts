@@ -26,7 +26,8 @@ export async function readBytes(path: string, largest = LARGEST_FILE): Promise<B
     throw codeOf(error) === 'ENOENT' ? new Error(`${path} does not exist`) : error;
   });
   if (!stats.isFile()) throw new Error(`${path} is ${stats.isDirectory() ? 'a folder' : 'not a file'}`);
-  if (stats.size > largest) throw new Error(`${path} is ${formatSize(stats.size)}; the most is ${formatSize(largest)}`);
+  if (stats.size > largest)
+    throw new Error(`${path} is ${formatSize(stats.size)}; the most is ${formatSize(largest)}`);
   return readFile(path);
 }
 
@@ -36,7 +37,8 @@ async function textOfPdf(bytes: Buffer, name: string): Promise<string> {
     throw new Error(`${name} is a PDF that can't be read: ${messageOf(error)}`);
   });
   try {
-    if (document.numPages > MOST_PAGES) throw new Error(`${name} has ${document.numPages} pages; the most is ${MOST_PAGES}`);
+    if (document.numPages > MOST_PAGES)
+      throw new Error(`${name} has ${document.numPages} pages; the most is ${MOST_PAGES}`);
     const text = (await extractText(document)).text.join('\n\n').trim();
     if (!text) throw new Error(`${name} is a PDF with no text in it, such as a scan`);
     return text;
@@ -46,12 +48,17 @@ async function textOfPdf(bytes: Buffer, name: string): Promise<string> {
 }
 
 /** Text, a PDF's text, or an image. `name` is for errors. */
-export async function contentOf(bytes: Buffer, name: string, contentType?: string | null): Promise<ContentPart> {
+export async function contentOf(
+  bytes: Buffer,
+  name: string,
+  contentType?: string | null,
+): Promise<ContentPart> {
   const start = bytes.toString('hex', 0, 12);
   const mediaType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
   if (mediaType === 'application/pdf') return { type: 'text', text: await textOfPdf(bytes, name) };
   if (mediaType) {
-    if (bytes.length > LARGEST_IMAGE) throw new Error(`${name} is an image over ${formatSize(LARGEST_IMAGE)}`);
+    if (bytes.length > LARGEST_IMAGE)
+      throw new Error(`${name} is an image over ${formatSize(LARGEST_IMAGE)}`);
     return { type: 'image', mediaType, base64: bytes.toString('base64') };
   }
   const text = await decodeText(bytes, contentType);

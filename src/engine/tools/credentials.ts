@@ -24,5 +24,7 @@ export function holdsCredentials(path: string): boolean {
 }
 
 export function holdsPrivateKey(text: string): boolean {
-  return /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version|Comment)/.test(text);
+  return /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version|Comment)/.test(
+    text,
+  );
 }

@@ -28,7 +28,8 @@ export function namedPaths(
       ? [locate(dirname(`${start}name`))]
       : [cwd, locate(defaultCwdOf(automation, services.home))];
     const name = loneName(template);
-    const paths = name === undefined ? [render(template, values)] : [lookUp(values, name)].flat().map(printValue);
+    const paths =
+      name === undefined ? [render(template, values)] : [lookUp(values, name)].flat().map(printValue);
     return paths.filter(Boolean).map((path) => ({ path: locate(path), within }));
   });
 }

@@ -27,19 +27,31 @@ async function setUp(script, ask = {}, { cwd = undefined, env = {}, ...rest } = 
 }
 
 describe('ask', () => {
-  const keys = { local: undefined, ollama: undefined, openai: 'Bearer key-of-openai', anthropic: 'key-of-anthropic' };
+  const keys = {
+    local: undefined,
+    ollama: undefined,
+    openai: 'Bearer key-of-openai',
+    anthropic: 'key-of-anthropic',
+  };
   for (const [provider, key] of Object.entries(keys)) {
     it(`gets an answer from ${provider}, with only its own key`, async () => {
       const cwd = tempFolder({ 'shot.png': PNG });
       const id = `${provider}/test`;
-      const { model, engine } = await setUp({ text: 'Grüß dich', tokens: 42 }, { model: id, attach: 'shot.png' }, { cwd });
+      const { model, engine } = await setUp(
+        { text: 'Grüß dich', tokens: 42 },
+        { model: id, attach: 'shot.png' },
+        { cwd },
+      );
       const run = await engine.run('a');
       assert.deepEqual([run.error, run.result, run.model, run.tokens], [null, 'Grüß dich', id, 42]);
       const [{ headers, images }] = model.requests;
       assert.equal(headers.authorization ?? headers['x-api-key'], key);
       assert.deepEqual(images, [`data:image/png;base64,${PNG.toString('base64')}`]);
       const { entries } = await engine.api.getRun(run.id);
-      assert.deepEqual(entries.map(({ role }) => role), ['system', 'user', 'assistant']);
+      assert.deepEqual(
+        entries.map(({ role }) => role),
+        ['system', 'user', 'assistant'],
+      );
     });
   }
 
@@ -69,7 +81,11 @@ describe('ask', () => {
   });
 
   for (const [reply, reason, error] of [
-    [{ status: 401, error: 'Bad key key-of-openai' }, 'model_error', /Check the secret OPENAI_API_KEY: Bad key •+$/],
+    [
+      { status: 401, error: 'Bad key key-of-openai' },
+      'model_error',
+      /Check the secret OPENAI_API_KEY: Bad key •+$/,
+    ],
     [{ status: 400, error: 'Context too long' }, 'model_error', /Context too long \(400\)/],
     ['<think>Hm</think> ', 'empty_answer', /empty answer/],
   ]) {
@@ -82,7 +98,11 @@ describe('ask', () => {
   }
 
   it('gives the fields of `returns`, after asking once more if they are wrong', async () => {
-    const script = [{ json: { price: 'cheap' } }, 'Here:\n```json\n{"price": "12.5", "extra": 1}\n```', 'No idea'];
+    const script = [
+      { json: { price: 'cheap' } },
+      'Here:\n```json\n{"price": "12.5", "extra": 1}\n```',
+      'No idea',
+    ];
     const { model, engine } = await setUp(script, { returns: { price: 'number' } });
     assert.deepEqual((await engine.run('a')).result, { price: 12.5 });
     assert.match(model.requests[1].prompt, /"price" is "cheap", not of type number/);
@@ -122,7 +142,9 @@ describe('ask', () => {
   });
 
   it('answers a reply in words, knowing what was said before', async () => {
-    const { model, engine } = await setUp([{ json: { price: 5 } }, 'Because'], { returns: { price: 'number' } });
+    const { model, engine } = await setUp([{ json: { price: 5 } }, 'Because'], {
+      returns: { price: 'number' },
+    });
     const reply = await engine.api.reply((await engine.run('a')).id, 'Why {{date}}?');
     assert.equal((await engine.api.waitFor(reply.id)).result, 'Because');
     assert.match(model.requests[1].text, /Hello\n\{"price":5\}\nWhy \{\{date\}\}\?$/);
@@ -131,7 +153,14 @@ describe('ask', () => {
   it('answers outside a run, and says at once what is missing', async () => {
     const { engine } = await setUp('Hi');
     const question = { system: 'Be brief', prompt: 'Hello', signal: new AbortController().signal };
-    assert.deepEqual(await askOnce(engine.services, question), { text: 'Hi', model: 'local/test', tokens: 20 });
-    await assert.rejects(askOnce(engine.services, { ...question, model: 'editor/x' }), /Needs an editor window/);
+    assert.deepEqual(await askOnce(engine.services, question), {
+      text: 'Hi',
+      model: 'local/test',
+      tokens: 20,
+    });
+    await assert.rejects(
+      askOnce(engine.services, { ...question, model: 'editor/x' }),
+      /Needs an editor window/,
+    );
   });
 });
