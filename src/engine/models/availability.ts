@@ -13,11 +13,12 @@ const MOST_SUGGESTED = 5;
 export const NO_MODEL =
   'No model is available. Sign in to one in the editor, start Ollama, set the secret OPENAI_API_KEY or ANTHROPIC_API_KEY, or add a provider to config.yaml';
 
+/** By its id, else by its label or another of its names, in any case. */
 export function modelNamed(models: ModelInfo[], id: string): ModelInfo | undefined {
-  const { model } = splitModel(id);
+  const names = [id.toLowerCase(), splitModel(id).model.toLowerCase()];
   return (
     models.find((info) => info.id === id) ??
-    models.find(({ aliases }) => aliases?.some((alias) => alias === id || alias === model))
+    models.find((info) => [info.id, info.label, ...(info.aliases ?? [])].some((name) => names.includes(name.toLowerCase())))
   );
 }
 

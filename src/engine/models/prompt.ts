@@ -80,11 +80,20 @@ function systemText(
   );
 }
 
-function requestText({ prompt }: Brief, { values }: PreviewContext): string {
-  const note = lookUp(values, 'follow_up.note');
+/** An automation's own prompt is told what happened, even if it names no value. A step gets only what it names. */
+function describeEvent(template: string, { values, automation: { spec } }: PreviewContext): string {
+  if (!spec.do?.ask && !spec.do?.agent) return '';
+  if (!spec.batch && spec.when.folder) return describeFolderEvent(template, values);
+  if (!spec.batch && (spec.when.schedule ?? spec.when.app)) return '';
+  const namesEvent = namesIn(template).some((name) => isOutsideText(name) && !name.startsWith('previous.'));
+  return namesEvent || !values.text ? '' : `What started this run: ${printForModel(values.text, 'text')}`;
+}
+
+function requestText({ prompt }: Brief, context: PreviewContext): string {
+  const note = lookUp(context.values, 'follow_up.note');
   return paragraphs(
-    renderPrompt(prompt, values),
-    describeFolderEvent(prompt, values),
+    renderPrompt(prompt, context.values),
+    describeEvent(prompt, context),
     note === undefined ? '' : `You asked for this later run yourself. ${printForModel(note, 'your note')}`,
   );
 }

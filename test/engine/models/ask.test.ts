@@ -125,7 +125,7 @@ describe('ask', () => {
     const top = tempFolder({ 'in/.env': 'A=1', 'in/ok.txt': 'fine', 'private.txt': 'private' });
     const { model, engine } = await setUp('OK', { attach: `${top}/in/{{text}}` });
     const errorFor = async (text) => {
-      const { id } = await engine.api.testRun({ ref: 'a' }, { text });
+      const { id } = await engine.api.testRun({ ref: 'a' }, { values: { text } });
       return (await engine.api.waitFor(id)).error;
     };
     assert.match(await errorFor('../private.txt'), /is outside/);
