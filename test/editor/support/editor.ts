@@ -98,8 +98,8 @@ export async function startEditor({
       return window;
     },
     /** The API of the engine that owns the home now. */
-    async connect() {
-      connections.push(await until(() => connectToHome(home, {}), PATIENCE));
+    async connect(client = {}) {
+      connections.push(await until(() => connectToHome(home, { client }), PATIENCE));
       return connections.at(-1).api;
     },
     async stop() {
@@ -114,15 +114,15 @@ export async function startEditor({
 /**
  * One editor for all the tests of a `describe`. What it gives is filled in before the first: all that
  * `startEditor` gives, an open `window` and the engine's `api`. `prepare(editor)` runs before the window
- * opens. A test that fails leaves a screenshot in test-results/.
+ * opens on `opens`, a path in the workspace. A test that fails leaves a screenshot in test-results/.
  */
-export function useEditor({ prepare = undefined, ...options } = {}) {
+export function useEditor({ prepare = undefined, opens = '.', ...options } = {}) {
   const editor = {};
   before(async function () {
     this.timeout(PATIENCE * 4);
     Object.assign(editor, await startEditor(options));
     await prepare?.(editor);
-    editor.window = await editor.open();
+    editor.window = await editor.open(join(editor.workspace, opens));
     editor.api = await editor.connect();
   });
   beforeEach(function () {
