@@ -14,6 +14,7 @@ import {
   type TriggerSettings,
   type WebhookProviderName,
 } from './kinds.ts';
+import { formatAmount } from './money.ts';
 import { describeSchedule } from './schedule-words.ts';
 import { formatDuration } from './units.ts';
 import { capitalised, listOf, quoted, shorten } from './words.ts';
@@ -119,11 +120,11 @@ export function describeAction(action: Action | Step | undefined): string {
   return kind ? ACTION_WORDS[kind]((action as Action)[kind] as never) : 'pass its text on';
 }
 
-/** "tell me when it is below 500 EUR" */
+/** "tell me when it is below 500 €" */
 export function describeNotify(rule: NotifyRule): string {
   if (typeof rule === 'string') return NOTIFY_WORDS[rule];
-  const limit = rule.below === undefined ? `above ${rule.above}` : `below ${rule.below}`;
-  return `tell me when it is ${limit}${rule.currency ? ` ${rule.currency}` : ''}`;
+  const side = rule.below === undefined ? 'above' : 'below';
+  return `tell me when it is ${side} ${formatAmount(rule[side]!, rule.currency)}`;
 }
 
 function describeComparison(condition: Condition, negated: boolean): string {

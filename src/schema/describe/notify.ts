@@ -74,7 +74,7 @@ export function readNotify(reading: Reading): void {
     on_failure: `${TELL} (?:${IF} (?:${it} )?(?:fails?|breaks?|goes wrong)|on (?:failures?|errors?))`,
     on_change: `${TELL} (?:${IF} ${it} (?:changes?|has changed|is different)|(?:on|of|about) changes?)`,
     significant: `${TELL} ${IF} (?:${it}(?: is|['’]s)? |there is (?:something|anything) )(?:matters|important|significant)`,
-    always: `always ${TELL}|${TELL} (?:every time|each time|the result)`,
+    always: `always ${TELL}|${TELL} (?:every time|each time|the result)|(?<= and )${TELL}(?=\\.?$)`,
   };
   reading.settings.notify = Object.entries(rules).find(([, source]) => reading.take(source))?.[0];
 }

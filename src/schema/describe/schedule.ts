@@ -2,7 +2,7 @@ import type { JsonObject } from '../json.ts';
 import { formatDuration } from '../units.ts';
 import { wallClock } from '../zoned-time.ts';
 import { readTime, WEEKDAYS } from '../calendar-words.ts';
-import { languagesFor } from './languages.ts';
+import { baseOf, languagesFor } from './languages.ts';
 import { momentsIn, type Moment } from './moments.ts';
 import { TAKEN, type Reading } from './reading.ts';
 import { readRecurrence, type DayPart, type Recurrence } from './recurrence.ts';
@@ -36,7 +36,8 @@ function takeTime(reading: Reading, moment: Moment, part?: DayPart): string {
   if (!moment.isHalfOpen || part === 'morning') return moment.time;
   const hour = Number(moment.time.slice(0, 2));
   if (part) return part === 'night' && hour < 6 ? moment.time : `${hour + 12}${moment.time.slice(2)}`;
-  reading.assumed.push(`"${moment.text}" means ${moment.time}, in the morning`);
+  if (baseOf(reading.locale) === 'en')
+    reading.assumed.push(`"${moment.text}" means ${moment.time}, in the morning`);
   return moment.time;
 }
 
@@ -89,9 +90,12 @@ function onceSchedule(reading: Reading, timezone: string | undefined): JsonObjec
     ({ start, end, hasTime, hasDate, until }) =>
       !until &&
       (hasTime || hasDate) &&
-      (stated !== undefined || start <= 3 || (hasTime && end >= reading.rest.length - 1)),
+      (stated !== undefined ||
+        start <= 3 ||
+        (hasDate && hasTime) ||
+        (hasTime && end >= reading.rest.length - 1)),
   );
-  if (!moment) return undefined;
+  if (!moment || reading.find('^(?:every|each)')) return undefined;
   if (stated) reading.take(stated);
   const part = /afternoon|evening|night/i.exec(moment.text)?.[0].toLowerCase() as DayPart | undefined;
   const time = moment.hasTime ? takeTime(reading, moment, part) : USUAL_TIMES[part ?? 'morning'];

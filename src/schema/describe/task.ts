@@ -18,7 +18,7 @@ export interface Task {
 }
 
 const FILLER =
-  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|at|on|but|und|et)(?=[\s,]|$))+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but))+$/gi;
+  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|but|und|et)(?=[\s,]|$)|(?:at|on|am|um|le|el|[aovw])$)+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but|on|at))+$/gi;
 const PROGRAM =
   /^(?:git|npm|npx|pnpm|yarn|node|python3?|pytest|cargo|docker|rsync|brew|dotnet|mvn|gradle|\.{0,2}\/\S+|~\/\S+)(?: |$)/;
 const CHANGES_THINGS =

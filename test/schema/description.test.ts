@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { readDescription } from '../../src/schema/describe/description.ts';
+import { checked } from '../support/definitions.ts';
+
+/** A Wednesday noon, on this machine's clock. */
+const now = new Date(2027, 0, 6, 12).getTime();
+const workflows = [{ reference: 'home:morning-brief', name: 'Morning brief' }];
+const read = (description, locale = 'en') => readDescription(description, { now, locale, workflows });
+const WORKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'];
+const friday = (at) => ({ repeat: 'weekly', on: 'friday', at });
+const daily = (at) => ({ repeat: 'daily', at });
+
+describe('a description, read without a model', () => {
+  const schedules = [
+    ['every Friday', friday('08:00')],
+    ['once tomorrow at 9:00 AM', { once: '2027-01-07 09:00' }],
+    ['weekdays at 18:30', { repeat: 'weekly', on: WORKDAYS, at: '18:30' }],
+    ['every evening at 7', daily('19:00')],
+    ['at 4pm every Friday', friday('16:00')],
+    ['every 1h 30m', { every: '1h 30m' }],
+    ['in 20 minutes', { once: '2027-01-06 12:20' }],
+    ['on Friday at 5pm', { once: '2027-01-08 17:00' }],
+    ['on Mondays and Thursdays at 9am and 5pm', { cron: '0 9,17 * * 1,4' }],
+    [
+      'every mon-fri at 7am Paris time',
+      { repeat: 'weekly', on: WORKDAYS, at: '07:00', timezone: 'Europe/Paris' },
+    ],
+    ['on the last day of the month at 17:00', { repeat: 'monthly', on: 'last', at: '17:00' }],
+    ['every year on March 3 at 9:00', { repeat: 'yearly', on: '03-03', at: '09:00' }],
+    ['on 3/4 at 5pm', { once: '2027-04-03 17:00' }, 'en-GB'],
+    ['jeden Freitag um 18:30 Uhr', friday('18:30'), 'de'],
+    ['morgen um 9 Uhr', { once: '2027-01-07 09:00' }, 'de'],
+    ['jeden Morgen um 7 Uhr', daily('07:00'), 'de'],
+    ['every Friday at 5pm', friday('17:00'), 'de'],
+    ['tous les vendredis à 18h30', friday('18:30'), 'fr'],
+    ['cada mañana a las 9', daily('09:00'), 'es'],
+    ['toda sexta-feira às 18:30', friday('18:30'), 'pt-br'],
+    ['каждую пятницу в 18:30', friday('18:30'), 'ru'],
+    ['毎週金曜日の１８時３０分', friday('18:30'), 'ja'],
+    ['6時間ごとに', { every: '6h' }, 'ja'],
+    ['每周五下午6点', friday('18:00'), 'zh-cn'],
+  ];
+  for (const [description, schedule, locale] of schedules) {
+    it(`reads "${description}"`, () => {
+      const { settings, isComplete } = read(description, locale);
+      assert.deepEqual([settings.when, settings.do, isComplete], [{ schedule }, undefined, true]);
+      checked(settings);
+    });
+  }
+
+  const limits = [
+    ['below 500 €', { below: 500, currency: 'EUR' }],
+    ['above $1,299.99', { above: 1299.99, currency: 'USD' }],
+    ['below 1.299,99 €', { below: 1299.99, currency: 'EUR' }],
+    ['below 5万円', { below: 50_000, currency: 'JPY' }],
+  ];
+  for (const [limit, notify] of limits) {
+    it(`watches a price ${limit}`, () => {
+      const { settings, isComplete } = read(`every morning at 8:00 AM, tell me if the price is ${limit}`);
+      const action = { agent: { instructions: 'Find the price' } };
+      assert.deepEqual(settings, {
+        name: `Price ${limit}`,
+        when: { schedule: daily('08:00') },
+        do: action,
+        notify,
+      });
+      assert.ok(isComplete);
+    });
+  }
+
+  it('watches stock', () => {
+    const { settings, isComplete } = read('every six hours, and notify only when it is back in stock');
+    assert.deepEqual(
+      [settings.name, settings.when.schedule, settings.notify, isComplete],
+      ['Back in stock', { every: '6h' }, 'available', true],
+    );
+  });
+
+  it('watches a folder, and hands the file to the task', () => {
+    const folder = { path: '~/Downloads', include: ['*.pdf'], events: ['added'], per_file: true };
+    assert.deepEqual(read('when a PDF lands in Downloads').settings.when, { folder });
+    assert.deepEqual(read('when a PDF lands in Downloads, summarise it').settings.do, {
+      ask: { prompt: 'Summarise it', attach: '{{file.path}}' },
+    });
+  });
+
+  it('finds an installed workflow or a command', () => {
+    assert.deepEqual(read('run the morning brief every weekday at 8').settings.do, {
+      workflow: { name: 'home:morning-brief' },
+    });
+    const { settings } = read('every night run `backup --daily at 5pm` and tell me');
+    assert.deepEqual(
+      [settings.when.schedule, settings.do, settings.notify],
+      [daily('22:00'), { command: 'backup --daily at 5pm' }, 'always'],
+    );
+  });
+
+  it('leaves times and amounts that belong to the task in it', () => {
+    for (const task of [
+      'List my meetings for tomorrow at 3pm',
+      'Summarise the daily news of the last 7 days',
+      'List files over 100 MB',
+    ]) {
+      const { settings } = read(`every Friday, ${task}`);
+      assert.deepEqual(
+        [settings.when.schedule, settings.do.ask.prompt, settings.notify],
+        [friday('08:00'), task, undefined],
+      );
+    }
+  });
+
+  it('says what it filled in', () => {
+    assert.match(read('every Friday').assumed[0], /^08:00/);
+    assert.match(read('every day at 5').assumed[0], /05:00, in the morning/);
+  });
+
+  const unclear = {
+    'every other Friday': /every other Friday/,
+    'every day except Sundays at 9am': /except Sundays/,
+    'every 15 minutes on weekdays': /on weekdays/,
+    'every day at 25:00': /25:00/,
+    'every day at 9am EST': /EST/,
+    'yesterday at 9am': /has passed/,
+    'when my boss writes, reply': /when my boss writes/,
+    'every day, tell me if the price is below 1.299 €': /could mean 1299 or 1.299/,
+    "summarise yesterday's commits": /When it should run/,
+  };
+  for (const [description, listed] of Object.entries(unclear))
+    it(`lists what it can't use of "${description}"`, () =>
+      assert.match(read(description).notUnderstood.join('\n'), listed));
+
+  it('refuses an empty or endless description', () => {
+    assert.throws(() => read(' '), /Say what/);
+    assert.throws(() => read('a'.repeat(4001)), /4000 characters/);
+  });
+});
