@@ -2,7 +2,7 @@
 import { checkCommand } from '../command-line.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { capitalised } from '../words.ts';
-import { URL_PATTERN, type Reading } from './reading.ts';
+import { TAKEN, URL_PATTERN, type Reading } from './reading.ts';
 
 /** A workflow that is installed, under the name by which the new automation would call it. */
 export interface InstalledWorkflow {
@@ -18,7 +18,9 @@ export interface Task {
 }
 
 const FILLER =
-  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|but|und|et)(?=[\s,]|$)|(?:at|on|am|um|le|el|[aovw])$)+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but|on|at))+$/gi;
+  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|but|und|et)(?=[\s,]|$))+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but))+$/gi;
+/** What a time or date that was taken out leaves in front of it. */
+const PREPOSITION = /(?<!\S)(?:at|on|am|um|le|el|[aovw]) $/i;
 const PROGRAM =
   /^(?:git|npm|npx|pnpm|yarn|node|python3?|pytest|cargo|docker|rsync|brew|dotnet|mvn|gradle|\.{0,2}\/\S+|~\/\S+)(?: |$)/;
 const CHANGES_THINGS =
@@ -80,6 +82,9 @@ function modelAction(reading: Reading, prompt: string): JsonObject {
 export function readTask(reading: Reading, workflows: InstalledWorkflow[]): Task | undefined {
   const text = reading
     .pieces()
+    .map((piece, index, pieces) =>
+      index < pieces.length - 1 || reading.rest.endsWith(TAKEN) ? piece.replace(PREPOSITION, '') : piece,
+    )
     .map((piece) => piece.replace(FILLER, ''))
     .filter(
       (piece) => /[\p{L}\p{N}]/u.test(piece) && !/^(?:(?:tell|notify|alert) me|let me know)$/i.test(piece),
