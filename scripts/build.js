@@ -28,6 +28,17 @@ const node = { ...common, platform: 'node', target: 'node20.19', mainFields: ['m
 const present = (entries) =>
   Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
+/** Left external, the editor's whole API would be copied at activation, once for each file that imports it. */
+const sharedVscode = {
+  name: 'shared-vscode',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ namespace }) =>
+      namespace === 'shared' ? { external: true } : { path: 'vscode', namespace: 'shared' },
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode'" }));
+  },
+};
+
 /** For completion and checking in the editor's YAML files. */
 async function writeJsonSchemas() {
   const { outputFiles } = await build({
@@ -52,7 +63,7 @@ const bundles = Promise.all([
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
-    external: ['vscode'],
+    plugins: [sharedVscode],
   }),
   // Split, so that heavy libraries load on first use. Chunks sit beside the entries and the wasm.
   build({
