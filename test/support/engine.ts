@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Engine } from '../../src/engine/engine.ts';
 import { isOver } from '../../src/schema/run.ts';
 import { afterTest } from './cleanup.ts';
@@ -89,5 +91,17 @@ export async function startEngine({
       await engine.stop();
       return startEngine({ home, time, env, ...options, ...changes });
     },
+  };
+}
+
+/** A command that runs until `open()` is called, so a test decides how long a run lasts. */
+export function gate() {
+  const file = join(tempFolder(), 'open');
+  return {
+    command: node(
+      'const t = setInterval(() => fs.existsSync(process.argv[1]) && clearInterval(t), 10)',
+      file,
+    ),
+    open: () => writeFileSync(file, ''),
   };
 }

@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../../schema/errors.ts';
+import { keyOf } from '../../schema/identity.ts';
 import type { SaveRequest } from '../../schema/rpc/automations.ts';
 import { keptFolderOf } from '../actions/context.ts';
 import { stopRuns } from '../queue/stop.ts';
@@ -70,16 +71,28 @@ export async function proposeAutomation(services: Services, request: SaveRequest
   refuseConflicts(writes);
   const approvals = new Approvals(services.store, key);
   const exists = readText(draft.source.file) !== undefined;
-  const changesFiles = writes.some(
-    ({ source, replaces }) => replaces !== undefined && replaces !== source.text,
+  const differing = writes.filter(({ source }) => readText(source.file) !== source.text);
+  if (differing.length === 0) return key;
+  // A workflow or agent that an automation in force names would take effect at once, so it waits too.
+  const named = new Set(
+    services.automations
+      .all()
+      .flatMap(({ plan, approved }) =>
+        plan && approved ? [...plan.uses.workflows, ...plan.uses.agents] : [],
+      ),
   );
-  if (exists && !changesFiles) return key;
+  const atOnce = exists
+    ? []
+    : differing.filter(
+        ({ source, replaces }) =>
+          replaces === undefined && (source === draft.source || !named.has(keyOf(scope, source.id))),
+      );
   // The mark is stored before the file appears, so it is never seen unmarked.
   await services.store.write(() => {
     if (!exists) approvals.require();
-    if (changesFiles) approvals.propose({ change: { ...request, scope, id } });
+    if (atOnce.length < differing.length) approvals.propose({ change: { ...request, scope, id } });
   });
-  if (!exists) await writeDefinitions(writes.filter(({ replaces }) => replaces === undefined));
+  await writeDefinitions(atOnce);
   await services.catalog.refresh(scope);
   services.events.emit('rowsChanged', [key]);
   return key;

@@ -4,7 +4,8 @@ import type { Intake, Trigger, TriggerContext, TriggerEvent } from './trigger.ts
 
 /** For a source that can't keep an event or send it again: a full queue leaves a record of it. */
 export function emitOrRecord(intake: Intake, event: TriggerEvent): void {
-  if (intake.emit(event).outcome === 'full') intake.skip('queue_full', 'Too many runs were waiting');
+  if (intake.emit(event).outcome === 'full')
+    intake.skip('queue_full', 'Too many runs were waiting', { scheduledFor: event.scheduledFor });
 }
 
 /** Starts a run for each ended run that `valuesOf` takes, in the transaction that ends that run. */

@@ -26,8 +26,8 @@ export class FolderWatch implements Trigger {
   private readonly folder: string;
   private readonly ledger: Ledger;
   private readonly settling: Settling;
-  /** In real time, which is what files are stamped with. */
-  private readonly startedAt = Date.now();
+  /** When the watch came to cover what it does. In real time, which is what files are stamped with. */
+  private startedAt = Date.now();
   private open: { listener: Listener; coverage: Coverage; root: string; identity: string } | undefined;
   private othersMayHaveChanged = false;
   private waitedForWriters = false;
@@ -113,6 +113,7 @@ export class FolderWatch implements Trigger {
       open &&
       this.others(open.root).join() !== open.coverage.shape.others.join();
     this.othersMayHaveChanged = false;
+    if (othersChanged) this.startedAt = Date.now();
     if (!open || open.listener.orphaned || open.identity !== identityOf(this.folder) || othersChanged)
       await this.reopen();
     const untilRescan = this.rescanAt - this.context.services.clock.now();

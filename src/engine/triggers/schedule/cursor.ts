@@ -1,5 +1,5 @@
 import type { Schedule } from '../../../schema/files/schedule.ts';
-import { dueSlots, momentOf, nextSlot, type DueSlots } from '../../../schema/slots.ts';
+import { dueSlots, momentOf, nextSlot } from '../../../schema/slots.ts';
 import { MINUTE } from '../../../schema/units.ts';
 import type { StoredContext } from '../trigger.ts';
 
@@ -18,6 +18,12 @@ interface Position {
   used?: Span;
   /** The instant of the one-time schedule that is over. */
   over?: number;
+}
+
+export interface Taken {
+  /** The ones to run, oldest first. */
+  slots: number[];
+  missed?: { count: number; last: number; estimated: boolean };
 }
 
 const LONG = 5 * MINUTE;
@@ -82,24 +88,30 @@ export class Cursor {
     return next === undefined || next > now || this.schedule.once ? next : this.after(now);
   }
 
-  /** Inside a transaction: accounts for every slot up to `now`, and gives them. */
-  takeDue(now: number, most: number): DueSlots | undefined {
+  /** Inside a transaction: accounts for every slot up to `now`. `runs` says how many of the newest run. */
+  takeDue(now: number, most: number, runs: (latest: number) => number): Taken {
     const first = this.next;
-    if (first === undefined || first > now) return undefined;
-    const due = dueSlots(this.schedule, first, now, most);
+    if (first === undefined || first > now) return { slots: [] };
+    // One more than can run, so that the record of the missed ones can name the last of them.
+    const { newest, earlier, estimated } = dueSlots(this.schedule, first, now, most + 1);
+    const latest = newest.at(-1)!;
+    const missed = newest.slice(0, Math.max(0, newest.length - runs(latest)));
+    const lastMissed = missed.at(-1);
     const { at, unused, over } = this.position;
-    const oldestListed = due.newest[0]!;
     this.position = {
       ...this.position,
-      at: Math.max(at, due.newest.at(-1)!),
+      at: Math.max(at, latest),
       next: undefined,
-      unused: due.earlier > 0 && oldestListed - at > LONG ? [at, oldestListed - 1] : unused,
+      unused: lastMissed !== undefined && lastMissed - at > LONG ? [at, lastMissed] : unused,
       over: this.schedule.once ? first : over,
     };
     this.save();
     return {
-      ...due,
-      newest: this.schedule.once ? due.newest : due.newest.filter((slot) => !this.wasUsed(slot)),
+      slots: newest.slice(missed.length).filter((slot) => this.schedule.once ?? !this.wasUsed(slot)),
+      missed:
+        lastMissed === undefined
+          ? undefined
+          : { count: earlier + missed.length, last: lastMissed, estimated },
     };
   }
 

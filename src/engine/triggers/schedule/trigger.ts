@@ -1,9 +1,10 @@
 import type { Schedule } from '../../../schema/files/schedule.ts';
-import type { DueSlots } from '../../../schema/slots.ts';
+import { momentOf } from '../../../schema/slots.ts';
 import { MINUTE, SECOND } from '../../../schema/units.ts';
 import type { Cancel } from '../../clock.ts';
+import { emitOrRecord } from '../follow-runs.ts';
 import type { Intake, StoredContext, TriggerContext, TriggerEvent, TriggerModule } from '../trigger.ts';
-import { Cursor } from './cursor.ts';
+import { Cursor, type Taken } from './cursor.ts';
 
 const MISSED_AFTER = MINUTE;
 const MOST_CAUGHT_UP = 24;
@@ -16,46 +17,32 @@ function eventOf(slot: number): TriggerEvent {
   return { values: { schedule: { scheduled_for: time }, text: `Scheduled for ${time}` }, scheduledFor: slot };
 }
 
-/** Records all but the newest `running` of the due slots as missed, and gives those. */
-function skipMissed(
-  { newest, earlier, estimated }: DueSlots,
-  running: number,
-  why: string,
-  intake: Intake,
-): number[] {
-  const missed = newest.slice(0, Math.max(0, newest.length - running));
-  const count = earlier + missed.length;
-  if (count > 0) {
-    const slots = count === 1 ? 'This slot' : `${estimated ? 'About ' : ''}${count} slots`;
-    intake.skip('missed_skipped', `${slots} passed while nothing could run, and ${why}`, {
-      count,
-      scheduledFor: missed.at(-1),
-    });
-  }
-  return newest.slice(missed.length);
+function recordMissed({ missed }: Taken, why: string, intake: Intake): void {
+  if (!missed) return;
+  const { count, last, estimated } = missed;
+  const slots = count === 1 ? 'This slot' : `${estimated ? 'About ' : ''}${count} slots`;
+  intake.skip('missed_skipped', `${slots} passed while nothing could run, and ${why}`, {
+    count,
+    scheduledFor: last,
+  });
 }
 
 function takeSlots(schedule: Schedule, context: TriggerContext, intake: Intake): void {
   const now = context.services.clock.now();
-  const { missed } = context.automation.spec.queue;
-  const most = missed === 'all' ? MOST_CAUGHT_UP : 1;
-  // One more than can run, so that the record of the missed ones can name the last of them.
-  const due = new Cursor(schedule, context).takeDue(now, most + 1);
-  const latest = due?.newest.at(-1);
-  if (!due || latest === undefined) return;
-  if (schedule.once && context.news === 'enabled' && latest < context.since) {
-    return void skipMissed(due, 0, 'resuming replays nothing', intake);
-  }
-  const running = missed === 'skip' && now - latest > MISSED_AFTER ? 0 : most;
+  const { missed: rule } = context.automation.spec.queue;
+  const most = rule === 'all' ? MOST_CAUGHT_UP : 1;
+  const passedInPause =
+    context.news === 'enabled' && schedule.once && momentOf(schedule.once, schedule.timezone) < context.since;
+  const taken = new Cursor(schedule, context).takeDue(now, most, (latest) =>
+    passedInPause || (rule === 'skip' && now - latest > MISSED_AFTER) ? 0 : most,
+  );
   const why = {
     once: 'only the latest runs',
     skip: 'missed slots are skipped',
     all: `only the newest ${most} run`,
-  }[missed];
-  for (const slot of skipMissed(due, running, why, intake)) {
-    const { outcome } = intake.emit({ ...eventOf(slot), keepNewest: most });
-    if (outcome === 'full') intake.skip('queue_full', 'Too many runs were waiting', { scheduledFor: slot });
-  }
+  }[rule];
+  recordMissed(taken, passedInPause ? 'resuming replays nothing' : why, intake);
+  for (const slot of taken.slots) emitOrRecord(intake, { ...eventOf(slot), keepNewest: most });
 }
 
 function start(schedule: Schedule, context: TriggerContext): Record<string, never> {
@@ -98,8 +85,9 @@ function start(schedule: Schedule, context: TriggerContext): Record<string, neve
 /** Takes a slot that is already due; otherwise the run is an extra, and the next slot stays. */
 function runNow(schedule: Schedule, context: StoredContext, intake: Intake): TriggerEvent {
   const now = context.services.clock.now();
-  const due = context.on ? new Cursor(schedule, context).takeDue(now, 2) : undefined;
-  const [slot] = due ? skipMissed(due, 1, 'Run Now took the latest', intake) : [];
+  const taken: Taken = context.on ? new Cursor(schedule, context).takeDue(now, 1, () => 1) : { slots: [] };
+  recordMissed(taken, 'Run Now took the latest', intake);
+  const [slot] = taken.slots;
   return slot === undefined ? { values: { ...eventOf(now).values, text: 'Run by hand' } } : eventOf(slot);
 }
 
