@@ -1,7 +1,11 @@
 import type { ActionSettings } from '../../schema/kinds.ts';
+import { previewSteps } from '../workflows/preview.ts';
+import { runSteps } from '../workflows/run-steps.ts';
+import { withTrail } from '../workflows/trail.ts';
 import type { ActionModule } from './action.ts';
 
 export const action: ActionModule<ActionSettings<'steps'>> = {
-  run: () => Promise.reject(new Error('The steps action is not built yet')),
-  preview: () => [],
+  run: (steps, context) =>
+    runSteps({ steps, output: context.automation.spec.do?.output }, withTrail(context)),
+  preview: previewSteps,
 };

@@ -1,7 +1,31 @@
 import type { ActionSettings } from '../../schema/kinds.ts';
+import { OutputTail } from '../processes/output-tail.ts';
+import { RunError } from '../run-error.ts';
 import type { ActionModule } from './action.ts';
+import { callWindow, folderNeededBy } from './in-window.ts';
 
 export const action: ActionModule<ActionSettings<'task'>> = {
-  run: () => Promise.reject(new Error('The task action is not built yet')),
-  preview: () => [],
+  async run(label, context) {
+    const tail = new OutputTail(context.services.secrets.mask);
+    const { exitCode } = await callWindow(
+      context,
+      `the task "${label}"`,
+      (api, callId, folder) => api.runTask(callId, { label, folder }),
+      (text) => {
+        tail.add(text);
+        context.log({ type: 'output', stream: 'stdout', text });
+      },
+    );
+    const output = tail.text;
+    if (exitCode === 0) return { result: `The task "${label}" succeeded`, output, exitCode };
+    const how = exitCode === null ? 'was ended before it finished' : `exited with code ${exitCode}`;
+    throw new RunError('exit_code', `The task "${label}" ${how}`, {
+      output,
+      exitCode: exitCode ?? undefined,
+    });
+  },
+  preview: (label, context) => [
+    { label: 'Task', content: label },
+    { label: 'Folder', content: folderNeededBy(context) ?? 'That of any trusted window' },
+  ],
 };

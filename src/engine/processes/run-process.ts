@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
-import { KB, MB, SECOND } from '../../schema/units.ts';
+import { MB, SECOND } from '../../schema/units.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
 import { startChild, type ChildOptions, type Exit } from './child.ts';
+import { OutputTail } from './output-tail.ts';
 
 export const STDOUT_LIMIT = 16 * MB;
-const TAIL = 8 * KB;
 /** How long after a program's exit its output is still read, if something that it started holds the pipes. */
 const LINGER = SECOND;
 
@@ -35,12 +35,12 @@ export async function runProcess(services: Services, options: ProcessOptions): P
   const { stdin, signal, limit = STDOUT_LIMIT } = options;
   const { process: child, exited, end } = await startChild(services, options, stdin ? 'pipe' : 'ignore');
   if (stdin) child.stdin.end(stdin);
-  const kept = { stdout: '', stderr: '', output: '', cut: false };
+  const { mask } = services.secrets;
+  const kept = { stdout: '', stderr: new OutputTail(mask), output: new OutputTail(mask), cut: false };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text: string) => {
-      // Twice the tail, so that a secret is whole when it is masked.
-      kept.output = (kept.output + text).slice(-2 * TAIL);
-      if (stream === 'stderr') kept.stderr = (kept.stderr + text).slice(-2 * TAIL);
+      kept.output.add(text);
+      if (stream === 'stderr') kept.stderr.add(text);
       else if (!kept.cut) kept.cut = (kept.stdout += text).length > limit;
       options.onOutput?.(stream, text);
     });
@@ -63,8 +63,7 @@ export async function runProcess(services: Services, options: ProcessOptions): P
     if (!pipe.destroyed) pipe.removeAllListeners('data').resume().unref();
   }
 
-  const tailOf = (text: string): string => services.secrets.mask.text(text).slice(-TAIL).trim();
-  const output = tailOf(kept.output);
+  const output = kept.output.text;
   if (signal.aborted) {
     await end();
     const reason: unknown = signal.reason;
@@ -73,5 +72,5 @@ export async function runProcess(services: Services, options: ProcessOptions): P
       : reason;
   }
   const stdout = kept.stdout.slice(0, limit);
-  return { ...(await exited), stdout, cut: kept.cut, stderr: tailOf(kept.stderr), output, leftRunning };
+  return { ...(await exited), stdout, cut: kept.cut, stderr: kept.stderr.text, output, leftRunning };
 }

@@ -1,0 +1,122 @@
+/** Reads the one value that a notify rule watches out of a result. What is not plain is said, never guessed. */
+import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
+import { currenciesOf, formatAmount, parseAmounts, type Amount } from '../../schema/money.ts';
+import { parseJson } from '../../schema/parse-json.ts';
+import { printValue } from '../../schema/template.ts';
+import { KB } from '../../schema/units.ts';
+import { parseBoolean, parseNumber } from '../../schema/value-types.ts';
+import { listOf, quoted } from '../../schema/words.ts';
+
+export type Reading<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: string };
+export interface Price {
+  amount: number;
+  currency: string | undefined;
+}
+
+/** This runs inside a transaction, so it does not search a long text. */
+const LONGEST_TEXT = 64 * KB;
+const AMOUNT_FIELD = /^(price|amount|value|total|cost)$/i;
+const FLAG_FIELDS = {
+  available: /^(is_?)?(available|availability|in_?stock)$/i,
+  significant: /^(is_?)?significant$/i,
+};
+export type Flag = keyof typeof FLAG_FIELDS;
+
+const WORDS: Record<Flag, { no: RegExp; yes: RegExp }> = {
+  available: {
+    no: /\b(out[ _-]?of[ _-]?stock|sold[ _-]?out|unavailable)\b|(\b(not|no longer|none|nothing)|n['’]t)( \w+){0,2} (available|in[ _-]?stock)\b|\b(available|in[ _-]?stock)\W{1,3}(no|false|0)\b/gi,
+    yes: /\b(available|in[ _-]?stock)\b/i,
+  },
+  significant: {
+    no: /\binsignificant\b|(\b(not|no|nothing)|n['’]t)( \w+){0,2} significant\b|\bsignificant\W{1,3}(no|false)\b/gi,
+    yes: /\bsignificant\b/i,
+  },
+};
+/** "Email me when available" says nothing about now. */
+const HEDGE = /\b(when|if|whether|once|until|will|soon|might|may|unknown|unclear)\b/i;
+
+/** An object, also one that a command printed as JSON; else the result as it is. */
+export function structureOf(result: Json): Json {
+  const parsed = typeof result === 'string' && /^[{[]/.test(result) ? parseJson(result) : undefined;
+  return parsed ?? result;
+}
+
+/** The field with a telling name, else the only one of its type. */
+function fieldOf(object: JsonObject, name: RegExp, type: 'number' | 'boolean'): Json | undefined {
+  const fields = Object.entries(object);
+  const named = fields.filter(([field]) => name.test(field));
+  const fitting = named.length > 0 ? named : fields.filter(([, value]) => typeof value === type);
+  return fitting.length === 1 ? fitting[0]![1] : undefined;
+}
+
+function amountsIn(given: Json | undefined): Pick<Amount, 'text' | 'value' | 'doubt' | 'currencies'>[] {
+  if (isObject(given)) {
+    const currency = typeof given.currency === 'string' ? given.currency.trim() : '';
+    const currencies = currenciesOf(currency).length > 0 ? currenciesOf(currency) : [currency];
+    return amountsIn(fieldOf(given, AMOUNT_FIELD, 'number')).map((amount) =>
+      currency && amount.currencies.length === 0
+        ? { ...amount, currencies, text: `${amount.text} ${currency}` }
+        : amount,
+    );
+  }
+  const text = printValue(given);
+  const value = parseNumber(text);
+  return value === undefined ? parseAmounts(text) : [{ text, value, currencies: [] }];
+}
+
+/** A bare number is taken to be in the rule's currency; a number in any other is not converted. */
+export function readPrice(result: Json, currency: string | undefined): Reading<Price> {
+  const given = structureOf(result);
+  if (typeof given === 'string' && given.length > LONGEST_TEXT)
+    return { problem: 'The result is too long to look for one amount in it' };
+  const all = amountsIn(given);
+  const priced = all.filter(({ currencies }) => currencies.length > 0);
+  const wanted = currency === undefined ? undefined : currenciesOf(currency);
+  const fitting = priced.filter(
+    ({ currencies }) => wanted?.some((code) => currencies.includes(code)) ?? true,
+  );
+  if (priced[0] && !fitting[0])
+    return { problem: `${priced[0].text} is in another currency than ${currency}, so it was not compared` };
+  const candidates = fitting[0] ? fitting : all;
+  const distinct = [...new Map(candidates.map((amount) => [amount.value ?? amount.text, amount])).values()];
+  const [only] = distinct;
+  if (!only) return { problem: 'No amount was found in the result' };
+  if (distinct.length > 1) {
+    const some = listOf(
+      distinct.slice(0, 4).map(({ text }) => text),
+      'and',
+    );
+    return { problem: `The result has several amounts, such as ${some}, so none was compared` };
+  }
+  if (only.value === undefined) return { problem: `${only.doubt}, so it was not compared` };
+  const found = only.currencies.length === 1 ? only.currencies[0] : undefined;
+  return { value: { amount: only.value, currency: currency ?? found } };
+}
+
+export const formatPrice = ({ amount, currency }: Price): string => formatAmount(amount, currency);
+
+function flagIn(given: Json | undefined, flag: Flag): boolean | undefined {
+  if (isObject(given)) return flagIn(fieldOf(given, FLAG_FIELDS[flag], 'boolean'), flag);
+  const text = printValue(given).trim();
+  if (text.length > LONGEST_TEXT) return undefined;
+  if (/^\d+$/.test(text)) return Number(text) > 0;
+  const plain = parseBoolean(/^(\w+)(?:$|[.,!:\n])/.exec(text)?.[1] ?? '');
+  if (plain !== undefined) return plain;
+  const { no, yes } = WORDS[flag];
+  const rest = text.replace(no, '');
+  const [saysNo, saysYes] = [rest !== text, yes.test(rest) && !HEDGE.test(rest)];
+  return saysNo === saysYes ? undefined : saysYes;
+}
+
+export function readFlag(result: Json, flag: Flag): Reading<boolean> {
+  const value = flagIn(structureOf(result), flag);
+  if (value !== undefined) return { value };
+  return { problem: `The result, ${quoted(printValue(result))}, does not say whether it is ${flag}` };
+}
+
+/** Whether an action's own `returns` has the value, so that a model need not be asked for it again. */
+export function isReturned(returns: Record<string, string>, wanted: Flag | 'amount'): boolean {
+  return Object.keys(returns).some((field) =>
+    (wanted === 'amount' ? AMOUNT_FIELD : FLAG_FIELDS[wanted]).test(field),
+  );
+}
