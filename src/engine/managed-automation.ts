@@ -34,6 +34,7 @@ export class ManagedAutomation {
   private activation: Activation | undefined;
   /** What the running trigger was started for. */
   private triggerSignature: string | undefined;
+  private lastBlocker: string | undefined;
   private lastStopped: Promise<void> | undefined;
 
   constructor(
@@ -96,14 +97,14 @@ export class ManagedAutomation {
   /** Brings it in line with its file and its state. Gives whether its row may have changed. */
   update(source: DefinitionFile<'automation'>, withScope: boolean): boolean {
     const { catalog, owner } = this.services;
-    const before = { plan: this.plan, blocker: this.blocker, activation: this.activation };
+    const before = { plan: this.plan, blocker: this.lastBlocker, activation: this.activation };
     this.source = source;
     if (this.plan?.shelves !== catalog.shelves) {
       const automation = definitionOf(source);
       this.plan = automation && planOf(automation, catalog.shelves);
     }
     this.checkApproval();
-    const { blocker } = this;
+    const blocker = (this.lastBlocker = this.blocker);
     if (!blocker) this.activate();
     const live = !blocker && owner !== 'brief' && catalog.isOpen(source.scope);
     const signature = live ? `${source.hash} ${this.on} ${this.since}` : undefined;

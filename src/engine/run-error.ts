@@ -1,3 +1,5 @@
+import { messageOf } from '../schema/errors.ts';
+
 export interface RunErrorDetails {
   /** The fault may pass by itself, as a dropped connection does, so the run may be tried again. */
   passing?: boolean;
@@ -18,4 +20,12 @@ export class RunError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Whatever was thrown after an abort counts as that abort. */
+export function asRunError(error: unknown, signal: AbortSignal): RunError {
+  const reason = signal.reason as RunError | undefined;
+  // An action may pass the abort on with more to say, such as what it had printed.
+  if (error instanceof RunError && (!reason || reason.reason === error.reason)) return error;
+  return reason ?? new RunError('error', messageOf(error));
 }

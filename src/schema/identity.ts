@@ -22,3 +22,6 @@ export function idFromName(name: string): string {
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['automation'];
   return words.join('-').slice(0, 60).replace(/-$/, '');
 }
+
+/** `NAME`, or `AGENT/NAME` for an agent's own. */
+export const SECRET_NAME = /^(?:[^/\s][^/]*\/)?[\w-]+$/;

@@ -1,106 +1,9 @@
 import type { Command } from 'commander';
-import { UserError } from '../../schema/errors.ts';
-import type { Draft } from '../../schema/rpc/authoring.ts';
-import type { EngineApi } from '../../schema/rpc/engine.ts';
-import { canAsk, confirm, startedByRun } from '../ask.ts';
-import { scopeFor, withEngine } from '../session.ts';
-import { automationFrom, type Flags } from '../flags-to-automation.ts';
-import { assignment, collect, globalsOf } from '../options.ts';
-import { answer, facts, inert, print, printNote } from '../output.ts';
-import { localTime } from '../run-words.ts';
+import type { Options } from '../creating.ts';
+import { assignment, collect } from '../options.ts';
+import { answer } from '../output.ts';
+import { withEngine } from '../session.ts';
 import { table } from '../table.ts';
-
-interface Options extends Flags {
-  id?: string;
-  idea?: string;
-  copy?: string;
-  dryRun?: boolean;
-  yes?: boolean;
-}
-
-const ideas = async (): Promise<(typeof import('../../schema/ideas.ts'))['IDEAS']> =>
-  (await import('../../schema/ideas.ts')).IDEAS;
-
-const draftOf = (text: string, more: Partial<Draft> = {}): Draft => ({
-  text,
-  library: [],
-  notUnderstood: [],
-  assumed: [],
-  model: null,
-  ...more,
-});
-
-async function startingPoint(
-  api: EngineApi,
-  description: string,
-  { idea, copy }: Options,
-  scope: string,
-): Promise<Draft | undefined> {
-  if ([description, idea, copy].filter(Boolean).length > 1)
-    throw new UserError('Give only one of a description, --idea and --copy', 'usage');
-  if (description)
-    return api.describe({ description, scope, locale: Intl.DateTimeFormat().resolvedOptions().locale });
-  if (copy) return draftOf((await api.show(copy)).text);
-  if (!idea) return undefined;
-  const found = (await ideas()).find(({ id }) => id === idea);
-  if (!found) throw new UserError(`There is no idea "${idea}". List them with: unprompted ideas`, 'usage');
-  return draftOf(found.text, { library: found.library ?? [], assumed: found.adjust ? [found.adjust] : [] });
-}
-
-async function draftFor(
-  api: EngineApi,
-  description: string,
-  options: Options,
-  scope: string,
-): Promise<Draft> {
-  const { id: _id, idea: _idea, copy: _copy, dryRun: _dryRun, yes: _yes, ...flags } = options;
-  const { parseDocument, stringify } = await import('yaml');
-  const draft = await startingPoint(api, description, options, scope);
-  if (!draft) return draftOf(stringify(automationFrom(flags), { lineWidth: 0 }));
-  const stray = Object.keys(flags).find((flag) => flag !== 'name');
-  if (stray) throw new UserError(`--${stray} does not go with a description, --idea or --copy`, 'usage');
-  if (flags.name === undefined) return draft;
-  const document = parseDocument(draft.text);
-  document.set('name', flags.name);
-  return { ...draft, text: document.toString({ lineWidth: 0 }) };
-}
-
-async function create(
-  api: EngineApi,
-  description: string,
-  options: Options,
-  command: Command,
-): Promise<void> {
-  const scope = scopeFor(command);
-  const draft = await draftFor(api, description, options, scope);
-  const { text, library, notUnderstood } = draft;
-  for (const assumed of draft.assumed) printNote(assumed, 'dim');
-  for (const part of notUnderstood) printNote(`Not understood: ${part}`, 'yellow');
-  const files = [
-    text.trimEnd(),
-    ...library.map((file) => `\n# ${file.kind} ${file.id}\n${file.text.trimEnd()}`),
-  ].map(inert);
-  if (options.dryRun) return answer(command, draft, () => files);
-  if (description) {
-    if (!globalsOf(command).json) print(...files, '');
-    const needsALook = notUnderstood.length > 0 || draft.model !== null;
-    if (needsALook && !options.yes && !canAsk())
-      throw new UserError('Nothing was saved. Check the draft, then add --yes to save it');
-    if (!(await confirm('Save it?', options.yes))) return answer(command, draft, () => 'Nothing was saved');
-  }
-  const request = { scope, id: options.id, text, library };
-  const row = await (startedByRun() ? api.propose(request) : api.save(request));
-  await answer(command, row, () =>
-    facts([
-      ['Created', row.id, 'bold'],
-      ['Does', row.sentence],
-      ['Next run', localTime(row.next_run)],
-      ['URL', row.url],
-      ['File', row.file],
-      ['Problem', row.problem, 'yellow'],
-    ]),
-  );
-}
 
 export function addCreate(program: Command): void {
   program
@@ -146,14 +49,16 @@ export function addCreate(program: Command): void {
     .option('--above <amount>', 'when the price is above this')
     .option('--currency <code>', 'such as EUR')
     .action((words: string[], options: Options, command: Command) =>
-      withEngine(command, (api) => create(api, words.join(' '), options, command)),
+      withEngine(command, async (api) =>
+        (await import('../creating.ts')).create(api, words.join(' '), options, command),
+      ),
     );
 
   program
     .command('ideas')
     .description('list the ready-made automations')
     .action(async (_options, command: Command) => {
-      const all = await ideas();
+      const { IDEAS: all } = await import('../../schema/ideas.ts');
       await answer(command, all, () =>
         table(
           ['idea', 'what it does'],

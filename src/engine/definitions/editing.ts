@@ -8,6 +8,7 @@ import type { SaveRequest } from '../../schema/rpc/automations.ts';
 import { keptFolderOf } from '../actions/context.ts';
 import { stopRuns } from '../queue/stop.ts';
 import type { Services } from '../services.ts';
+import { forgetWebhookSecrets } from '../triggers/webhook/address.ts';
 import { Approvals } from './approvals.ts';
 import { coveredBy } from './covered-files.ts';
 import { readSoundDraft, type Draft } from './drafts.ts';
@@ -100,17 +101,21 @@ export async function proposeAutomation(services: Services, request: SaveRequest
 
 export async function deleteAutomation(
   services: Services,
-  { key, scope, file }: DefinitionFile,
+  { key, scope, id, file }: DefinitionFile,
 ): Promise<void> {
   const { store, runs, catalog, home } = services;
   await rm(file, { force: true });
   await catalog.refresh(scope);
-  await stopRuns(services, [key]);
+  const keys = [key, ...['notices', 'drafts'].map((kind) => keyOf(scope, `${kind}/${id}`))];
+  await stopRuns(services, keys);
   await store.write(() => {
-    runs.remove('key = ?', key);
-    store.change('DELETE FROM state WHERE owner = ?', key);
+    for (const owner of keys) {
+      runs.remove('key = ?', owner);
+      store.change('DELETE FROM state WHERE owner = ?', owner);
+    }
     store.change('DELETE FROM repeats WHERE key = ?', key);
   });
+  forgetWebhookSecrets(key, services);
   await runs.parts.sweep((runId) => runs.get(runId) !== undefined);
   for (const purpose of ['work', 'memory'] as const)
     await rm(keptFolderOf(home, key, purpose), { recursive: true, force: true });

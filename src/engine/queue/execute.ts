@@ -1,11 +1,10 @@
-import { messageOf } from '../../schema/errors.ts';
 import { SECOND } from '../../schema/units.ts';
 import { zoneOf } from '../../schema/zoned-time.ts';
 import type { ActionContext, Outcome } from '../actions/action.ts';
 import { rootContextOf } from '../actions/context.ts';
 import { performAction, prepareAction } from '../actions/perform.ts';
 import { explainFailure, judge } from '../filters/conditions.ts';
-import { RunError } from '../run-error.ts';
+import { asRunError, RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -34,13 +33,6 @@ export function execute(services: Services, attempt: Attempt): Promise<Ending> {
         resolve(ending);
       });
   });
-}
-
-function asRunError(error: unknown, signal: AbortSignal): RunError {
-  const reason = signal.reason as RunError | undefined;
-  // An action may pass the abort on with more to say, such as what it had printed.
-  if (error instanceof RunError && (!reason || reason.reason === error.reason)) return error;
-  return reason ?? new RunError('error', messageOf(error));
 }
 
 async function perform(services: Services, attempt: Attempt): Promise<Ending> {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../schema/errors.ts';
+import { SECRET_NAME } from '../../schema/identity.ts';
 import type { RunHandle } from '../actions/action.ts';
 import { readIfPresent, writeDurably } from '../disk.ts';
 import { RunError } from '../run-error.ts';
@@ -9,7 +10,6 @@ import { WINDOW_PATIENCE } from '../windows.ts';
 import { Mask } from './mask.ts';
 
 const VARIABLE_PREFIX = 'UNPROMPTED_SECRET_';
-const NAME = /^(?:[^/\s][^/]*\/)?[\w-]+$/;
 
 export type SecretSource = 'environment' | 'editor' | 'file';
 
@@ -88,7 +88,7 @@ export class Secrets {
 
   /** Writes the owner-only file; null removes. */
   set(name: string, value: string | null): void {
-    if (!NAME.test(name))
+    if (!SECRET_NAME.test(name))
       throw new UserError(`"${name}" can't name a secret: use letters, digits, _ and -`, 'usage');
     if (value === '') throw new UserError(`The value of ${name} is empty`, 'usage');
     if (this.problem) throw new UserError(this.problem);

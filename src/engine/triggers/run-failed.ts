@@ -14,6 +14,8 @@ export const trigger: TriggerModule<TriggerSettings<'run_failed'>> = {
       if (run.status !== 'failed' || run.key === key) return false;
       if (automations ?? workflows)
         return names(automations, run.key) || used.some((workflow) => names(workflows, workflow));
+      // A notice that could not be carried shows on the run that it was about.
+      if (run.automation.startsWith('notices/')) return false;
       // A project's handler is not shown the user's other failures unless it names them.
       return scope === HOME_SCOPE || splitKey(run.key).scope === scope;
     }
