@@ -34,7 +34,7 @@ export function statusText(rows: AutomationRow[], status: EngineStatus): StatusT
   const on = rows.filter(({ state }) => state === 'on').length;
 
   let lead = on > 0 ? `$(zap) ${on} on` : '$(debug-pause) None on';
-  if (next) lead = `$(clock) ${plainLabel(next.name, NAME_LENGTH)} ${shortTime(next.next_run!)}`;
+  if (next) lead = `$(calendar) ${plainLabel(next.name, NAME_LENGTH)} ${shortTime(next.next_run!)}`;
   if (status.running > 0) {
     const alone = status.running === 1 ? running[0] : undefined;
     lead = `$(loading~spin) ${alone ? plainLabel(alone.name, NAME_LENGTH) : `${status.running} running`}`;

@@ -72,7 +72,7 @@ export function stateOf(row: AutomationRow): string[] {
     STATE_WORDS[state],
     row.proposal && 'Change proposed',
     running === 0 && last?.status === 'failed' && `Failed ${timeOf(last)}`,
-    next !== null && `Next ${shortTime(next)}`,
+    next !== null && `Next: ${shortTime(next)}`,
     row.status !== null && (state === 'on' || waiting > 0) && capitalised(oneLine(row.status, 80)),
   ];
   return parts.filter((part) => typeof part === 'string');

@@ -179,7 +179,7 @@ describe('the native views', () => {
 
     await window.command('workbench.action.files.save');
     const lenses = window.page.locator('.codelens-decoration');
-    await lenses.getByText(/^Next /).waitFor();
+    await lenses.getByText(/^Next: /).waitFor();
     await lenses.getByText('Open Form').waitFor();
     await lenses.getByText(/Run Now$/).click();
     assert.equal((await until(() => lastRun('typo'))).cause, 'manual');

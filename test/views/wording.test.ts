@@ -26,7 +26,7 @@ describe('the status bar', () => {
 
   it('names the soonest run, unless something is running', () => {
     const rows = [due('Late', 2999), due('Soon', 2998)];
-    assert.equal(statusText(rows, idle).text, '$(clock) Soon 1 Jan 2998 00:00');
+    assert.equal(statusText(rows, idle).text, '$(calendar) Soon 1 Jan 2998 00:00');
     assert.equal(
       statusText([...rows, row('Busy', { running: 1 })], { ...idle, running: 1 }).text,
       '$(loading~spin) Busy',

@@ -56,6 +56,9 @@ async function review(shell: Shell, documents: Documents, key: string): Promise<
   const [row, approval] = await Promise.all([api.show(key), api.approvalFor(key)]);
   if (lacksTrust(row.scope)) throw new UserError('Trust this workspace before you approve its automations');
   if (!approval) return acknowledge(`${row.name} needs no approval`);
+  // What the user is looking at needs no prompt.
+  const announced = context.globalState.get<string[]>(ANNOUNCED, []);
+  if (!announced.includes(row.key)) void context.globalState.update(ANNOUNCED, [...announced, row.key]);
   await showDiff(documents, approval);
   const choice = await decide(row, approval);
   if (choice === 'Reject') await api.reject(key);

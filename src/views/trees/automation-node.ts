@@ -80,7 +80,7 @@ export class AutomationNode implements TreeNode {
       `**${plainMarkdown(row.name)}**`,
       plainMarkdown(row.sentence),
       '---',
-      plainMarkdown(stateOf(row).join(' · ')),
+      plainMarkdown(stateOf({ ...row, last_run: null }).join(' · ')),
       row.problem && plainMarkdown(row.problem),
       last &&
         `Last run: ${plainMarkdown([outcomeOf(last), timeOf(last), gistOf(last)].filter(Boolean).join(' · '))}`,
