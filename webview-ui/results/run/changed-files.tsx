@@ -7,7 +7,8 @@ import { Banner, Button, Icon, Link } from '../../controls/index.ts';
 import { useReloading, useTask } from '../hooks.ts';
 import { ErrorBanner } from '../status.tsx';
 import { linesOfPatch } from '../text/diff-lines.ts';
-import { counted, fileName } from '../text/format.ts';
+import { counted } from '../text/format.ts';
+import { fileName, sharedFolder } from '../text/paths.ts';
 import { DiffCounts, DiffView } from './diff-view.tsx';
 import { host } from './host.ts';
 import { Disclosure } from './parts.tsx';
@@ -36,6 +37,8 @@ export function ChangedFiles({ run, changes }: { run: Run; changes: number }): J
   });
   const undo = (): void => task.start(async () => setKept((await host.undo(run.id).finally(reload)).kept));
 
+  const folder = sharedFolder(files.flatMap(({ path, from }) => [path, from ?? path]));
+
   if (files.length === 0) return <ErrorBanner error={listed.error} />;
   return (
     <div class="card" role="group" aria-label="Changed files">
@@ -48,7 +51,7 @@ export function ChangedFiles({ run, changes }: { run: Run; changes: number }): J
         )}
       </div>
       {files.map((file, index) => (
-        <FileRow key={index} file={file} open={files.length === 1} />
+        <FileRow key={index} file={file} folder={folder} open={files.length === 1} />
       ))}
       <ErrorBanner error={task.error ?? listed.error} />
       {kept.length > 0 && (
@@ -64,7 +67,7 @@ export function ChangedFiles({ run, changes }: { run: Run; changes: number }): J
   );
 }
 
-function FileRow({ file, open }: { file: ChangedFile; open: boolean }): JSX.Element {
+function FileRow({ file, folder, open }: { file: ChangedFile; folder: string; open: boolean }): JSX.Element {
   const { path, from, change, diff, undone } = file;
   const lines = useMemo(() => (diff === null ? [] : linesOfPatch(diff)), [diff]);
   const task = useTask();
@@ -75,8 +78,8 @@ function FileRow({ file, open }: { file: ChangedFile; open: boolean }): JSX.Elem
   return (
     <Disclosure
       icon={<Icon name={icon} label={label} class={`file-${change}`} />}
-      title={name}
-      summary={from ? `from ${from}` : path.slice(0, -name.length - 1)}
+      title={<span title={path}>{path.slice(folder.length)}</span>}
+      summary={from && `from ${from.slice(folder.length)}`}
       aside={undone ? 'Undone' : lines.length > 0 ? <DiffCounts lines={lines} /> : label}
       open={open && !undone && lines.length > 0}
     >

@@ -7,7 +7,7 @@ import { Banner, Button, IconButton, ProgressRing, useKept } from '../../control
 import { useTask } from '../hooks.ts';
 import { ErrorBanner } from '../status.tsx';
 import { linesBetween } from '../text/diff-lines.ts';
-import { fileName } from '../text/format.ts';
+import { fileName } from '../text/paths.ts';
 import { DiffView } from './diff-view.tsx';
 import { host } from './host.ts';
 import { Markdown } from './parts.tsx';

@@ -107,8 +107,3 @@ export function fieldsOf(value: Json | undefined, name = ''): [name: string, tex
     ],
   ];
 }
-
-/** Of a path on any system. */
-export function fileName(path: string): string {
-  return path.split(/[\\/]/).at(-1)!;
-}
