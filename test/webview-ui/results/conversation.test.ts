@@ -54,9 +54,10 @@ describe('a transcript as a conversation', () => {
   });
 
   it("reads only a model's words as Markdown", () => {
-    const blocks = foldEntries([started('a'), answer('# Hi', 'a'), ended('a'), started('b'), printed('# Hi *x*\n', 'b')]);
+    const blocks = foldEntries([started('a'), answer('# Hi', 'a'), { ...ended('a'), result: '# Hi' }, started('b'), printed('# Hi *x*\n', 'b')]);
     assert.equal(resultStyle('# Hi', blocks), 'markdown');
     assert.equal(resultStyle('# Hi *x*', blocks), 'plain');
+    assert.equal(resultStyle('**519**', foldEntries([answer('{"answer":"**519**"}')])), 'markdown');
     assert.equal(resultStyle('# From a webhook', []), 'plain');
   });
 });

@@ -33,7 +33,7 @@ describe('Markdown in a result', () => {
       for (const element of document.body.querySelectorAll('*')) {
         assert.match(element.localName, /^(p|a|br|pre|code|blockquote)$/);
         for (const { name } of element.attributes) assert.match(name, /^(href|title|class)$/);
-        if (element.localName === 'a') assert.match(element.getAttribute('href'), /^https:/);
+        if (element.hasAttribute('href')) assert.match(element.getAttribute('href'), /^https:/);
       }
     });
     fc.assert(property, { seed: 5, numRuns: 300 });

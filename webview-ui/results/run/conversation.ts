@@ -1,6 +1,7 @@
 /** Folds a transcript's flat entries into what a run's page shows. */
 import type { Json } from '../../../src/schema/json.ts';
 import type { Entry, Verdict } from '../../../src/schema/run.ts';
+import { printValue } from '../../../src/schema/template.ts';
 
 type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 
@@ -140,11 +141,26 @@ export function foldEntries(entries: Entry[]): Block[] {
   return conversation.blocks;
 }
 
-const isAnswer = (block: Block): block is MessageBlock =>
-  block.type === 'message' && block.role === 'assistant';
+function lastWords(blocks: Block[]): Block | undefined {
+  return blocks.findLast(({ type }) => type !== 'note');
+}
 
-function allBlocks(blocks: Block[]): Block[] {
-  return blocks.flatMap((block) => (block.type === 'step' ? allBlocks(block.blocks) : [block]));
+const isAnswer = (block: Block | undefined): block is MessageBlock =>
+  block?.type === 'message' && block.role === 'assistant';
+
+/** Whether a model gave this result, or a step's result that it quotes. */
+function isFromModel(result: string, blocks: Block[]): boolean {
+  if (isAnswer(lastWords(blocks))) return true;
+  return blocks.some((step) => {
+    if (step.type !== 'step') return false;
+    const quoted = printValue(step.ending?.result);
+    return quoted !== '' && result.includes(quoted) && isFromModel(quoted, step.blocks);
+  });
+}
+
+function wasPrinted(result: string, block: Block): boolean {
+  if (block.type === 'step') return block.blocks.some((inner) => wasPrinted(result, inner));
+  return block.type === 'output' && block.stdout.trim() === result;
 }
 
 /**
@@ -154,13 +170,8 @@ function allBlocks(blocks: Block[]): Block[] {
 export function resultStyle(result: Json, blocks: Block[]): 'shown' | 'markdown' | 'plain' {
   if (typeof result !== 'string') return result === null ? 'shown' : 'plain';
   const text = result.trim();
-  const printed = (block: Block): boolean => block.type === 'output' && block.stdout.trim() === text;
-  const last = blocks.findLast((block) => block.type !== 'note');
-  if (text === '' || (last && (printed(last) || (isAnswer(last) && last.text.trim() === text))))
-    return 'shown';
-  const all = allBlocks(blocks);
-  const quotesAnswer = all.some(
-    (block) => isAnswer(block) && block.text.trim() && text.includes(block.text.trim()),
-  );
-  return quotesAnswer && !all.some(printed) ? 'markdown' : 'plain';
+  const last = lastWords(blocks);
+  const lastText = last?.type === 'output' ? last.stdout : isAnswer(last) ? last.text : '';
+  if (text === '' || text === lastText.trim()) return 'shown';
+  return isFromModel(result, blocks) && !blocks.some((block) => wasPrinted(text, block)) ? 'markdown' : 'plain';
 }

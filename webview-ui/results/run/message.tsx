@@ -23,22 +23,23 @@ export function Message(props: { message: MessageBlock; live: boolean; isReply: 
     );
   }
 
-  const facts = [tokens && counted(tokens, 'token'), ms !== undefined && roughDuration(ms)];
-  if (partial) facts.push(props.live ? 'Writing…' : 'Cut off');
-  // An answer for `returns` or a notify rule is data, which Markdown would mangle.
-  const isData = /^\s*\{\s*"/.test(text);
+  const progress = partial && (props.live ? 'Writing…' : 'Cut off');
+  const facts = [model, tokens && counted(tokens, 'token'), ms !== undefined && roughDuration(ms), progress];
+  // An answer for `returns` or a notify rule is data. The result that is read from it follows.
+  if (/^\s*(?:```json\s*)?\{\s*"/.test(text)) {
+    return (
+      <Disclosure icon={<Icon name="sparkle" />} title="Answer" summary={facts.filter(Boolean).join(' · ')}>
+        {() => <Output text={text} />}
+      </Disclosure>
+    );
+  }
   return (
     <div class="answer" aria-busy={partial && props.live}>
       <p class="line">
         <Icon name="sparkle" />
-        <span class="facts muted">
-          <span>{model ?? 'Model'}</span>
-          {facts.filter(Boolean).map((fact) => (
-            <span key={fact}>{fact}</span>
-          ))}
-        </span>
+        <span class="facts muted">{facts.filter(Boolean).join(' · ')}</span>
       </p>
-      {text.trim() && (isData ? <Output text={text} /> : <Markdown text={text} />)}
+      {text.trim() && <Markdown text={text} />}
     </div>
   );
 }

@@ -33,7 +33,7 @@ rules.th_open = rules.td_open = (tokens, index) => {
 };
 
 function linkTo(url: string): string {
-  return `<a href="${escapeHtml(url)}" title="${escapeHtml(url)}">`;
+  return url ? `<a href="${escapeHtml(url)}" title="${escapeHtml(url)}">` : '<a>';
 }
 
 /** HTML that is safe to insert: no raw HTML, no images, and links only to the web and to mail. */
