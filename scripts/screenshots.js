@@ -3,11 +3,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { register } from 'tsx/esm/api';
 import { ROOT } from './lib/programs.js';
-import { node } from './lib/steps.js';
+import { fail, node } from './lib/steps.js';
+import { PROJECT } from './screenshots/demo.js';
 
 register();
 const { startEditor } = await import('../test/editor/support/editor.ts');
-const { liveAMonth, PROJECT } = await import('./screenshots/month.js');
+const { liveAMonth } = await import('./screenshots/month.js');
 
 const IMAGES = join(ROOT, 'docs/images');
 const SETTINGS = {
@@ -34,7 +35,7 @@ const SCENES = {
   },
 };
 
-if (!(await node(['scripts/build.js']))) process.exit(1);
+if (!(await node(['scripts/build.js']))) fail('The build failed.');
 mkdirSync(IMAGES, { recursive: true });
 const editor = await startEditor({ files: PROJECT, settings: SETTINGS, models: [], viewport: { width: 1200, height: 780 } });
 let model;

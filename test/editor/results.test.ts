@@ -16,7 +16,7 @@ describe("history and a run's page", () => {
   const editor = useEditor({
     homeFiles: { 'config.yaml': { default_model: model } },
     files: { 'notes.md': 'Buy milk\n' },
-    settings: { 'unprompted.notifications.muted': true },
+    settings: { 'unprompted.notices.muted': true },
     prepare({ workspace: cwd, write }) {
       mkdirSync(join(cwd, 'inbox'));
       const list = { id: 'list', command: node('console.log("# three\\x1b[32m files\\x1b[0m")') };
