@@ -31,13 +31,22 @@ const SCENES = {
   },
   async form(window) {
     await window.command('unprompted.edit', 'home:price-watch');
-    await window.webview().getByText(/next .*runs/i).first().waitFor();
+    await window
+      .webview()
+      .getByText(/next .*runs/i)
+      .first()
+      .waitFor();
   },
 };
 
 if (!(await node(['scripts/build.js']))) fail('The build failed.');
 mkdirSync(IMAGES, { recursive: true });
-const editor = await startEditor({ files: PROJECT, settings: SETTINGS, models: [], viewport: { width: 1200, height: 780 } });
+const editor = await startEditor({
+  files: PROJECT,
+  settings: SETTINGS,
+  models: [],
+  viewport: { width: 1200, height: 780 },
+});
 let model;
 try {
   model = await liveAMonth(editor);
@@ -49,7 +58,10 @@ try {
     for (const [name, show] of Object.entries(SCENES)) {
       await window.command('workbench.action.closeAllEditors');
       await show(window, api);
-      await window.webview().locator('body').evaluate((body) => body.ownerDocument.fonts.ready);
+      await window
+        .webview()
+        .locator('body')
+        .evaluate((body) => body.ownerDocument.fonts.ready);
       await window.command('notifications.clearAll');
       const path = join(IMAGES, `${name}-${theme}.png`);
       await window.page.screenshot({ path });

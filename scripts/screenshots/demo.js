@@ -19,7 +19,28 @@ const SUMMARY = `I drafted **2.4.0** from this week's three merges. One needs yo
 dropping Node 18 is a breaking change, so this may have to be \`3.0.0\`.`;
 
 /** By days ago. On a day with none, the shop is closed. */
-const PRICES = [479, 489, 519, 519, 529, null, 529, 549, 549, 539, 539, 559, 569, 569, 549, 549, 579, 579, 599, 589];
+const PRICES = [
+  479,
+  489,
+  519,
+  519,
+  529,
+  null,
+  529,
+  549,
+  549,
+  539,
+  539,
+  559,
+  569,
+  569,
+  549,
+  549,
+  579,
+  579,
+  599,
+  589,
+];
 
 const hosts = ['shop.example'];
 
@@ -27,14 +48,20 @@ export const automationsIn = (workspace) => ({
   'price-watch': {
     name: 'Espresso machine price',
     when: { schedule: { repeat: 'daily', at: '08:00' } },
-    do: { agent: { instructions: 'Find the price of the Aria espresso machine at https://shop.example/aria' }, hosts },
+    do: {
+      agent: { instructions: 'Find the price of the Aria espresso machine at https://shop.example/aria' },
+      hosts,
+    },
     notify: { below: 500, currency: 'EUR' },
   },
   'release-notes': {
     name: 'Weekly release notes',
     when: { schedule: { repeat: 'weekly', on: 'friday', at: '16:00' } },
     do: {
-      agent: { instructions: "Add this week's merges to the changelog, in words for users.", tools: ['edit_file'] },
+      agent: {
+        instructions: "Add this week's merges to the changelog, in words for users.",
+        tools: ['edit_file'],
+      },
       cwd: workspace,
     },
   },
@@ -66,7 +93,12 @@ function releaseNotes({ results }) {
 function price(daysAgo) {
   const amount = daysAgo < PRICES.length ? PRICES[daysAgo] : 599;
   if (amount === null) return { status: 400, error: 'The page is too long for this model' };
-  return { json: { answer: `The Aria costs **${amount} €** today, and is in stock.`, amount, currency: 'EUR' } };
+  return {
+    json: {
+      answer: `The Aria costs **${amount} €** today, and is in stock.`,
+      notify_amount: `${amount} EUR`,
+    },
+  };
 }
 
 export function scriptedReply(request, daysAgo) {

@@ -20,7 +20,10 @@ export async function liveAMonth({ home, workspace }) {
   const model = await startModelServer(
     async (request, index) => {
       await time.pass(900 + ((index * 733) % 1700));
-      return { tokens: Math.round(request.text.length / 3) + ((index * 97) % 240), ...scriptedReply(request, daysLeft()) };
+      return {
+        tokens: Math.round(request.text.length / 3) + ((index * 97) % 240),
+        ...scriptedReply(request, daysLeft()),
+      };
     },
     { models: { qwen3: ['tools', 'vision'] } },
   );

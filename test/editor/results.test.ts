@@ -20,7 +20,10 @@ describe("history and a run's page", () => {
     prepare({ workspace: cwd, write }) {
       mkdirSync(join(cwd, 'inbox'));
       const list = { id: 'list', command: node('console.log("# three\\x1b[32m files\\x1b[0m")') };
-      const read = { id: 'read', command: node('console.log(require("fs").readFileSync("ready.txt", "utf8"))') };
+      const read = {
+        id: 'read',
+        command: node('console.log(require("fs").readFileSync("ready.txt", "utf8"))'),
+      };
       write({
         inbox: {
           name: 'Inbox',
@@ -31,7 +34,9 @@ describe("history and a run's page", () => {
         typo: byHand('Typo', { command: node('process.exit(3)') }),
         notes: byHand('Notes', { agent: { instructions: 'Add eggs', tools: ['write_file'], model }, cwd }),
         hostile: byHand(HOSTILE, { ask: { prompt: HOSTILE, model } }),
-        slow: byHand('Slow', { command: node('console.log("x".repeat(1e6) + "\\nstarted"); setInterval(() => {}, 1000)') }),
+        slow: byHand('Slow', {
+          command: node('console.log("x".repeat(1e6) + "\\nstarted"); setInterval(() => {}, 1000)'),
+        }),
         many: byHand('Many', undefined),
         never: {
           name: 'Never',
@@ -56,7 +61,12 @@ describe("history and a run's page", () => {
     await frame.evaluate(axe.source);
     const { violations } = await frame.evaluate(() => globalThis.axe.run({ preload: false }));
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map((found) => `${id}: ${found.html} ${found.failureSummary}`)), []);
+    assert.deepEqual(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map((found) => `${id}: ${found.html} ${found.failureSummary}`),
+      ),
+      [],
+    );
   }
 
   it("keeps a folder's runs in one thread, marks them read and takes a reply", async () => {
@@ -79,8 +89,14 @@ describe("history and a run's page", () => {
     assert.match(await page.locator('.said').innerText(), /Is it long\?$/);
     assert.equal(await page.getByRole('article').count(), 3);
     assert.match(editor.model.requests.at(-1).text, /About b[^]*Is it long\?/);
-    await page.getByRole('button', { name: /^Event/ }).first().click();
-    await page.getByRole('definition').filter({ hasText: /^a\.txt$/ }).waitFor();
+    await page
+      .getByRole('button', { name: /^Event/ })
+      .first()
+      .click();
+    await page
+      .getByRole('definition')
+      .filter({ hasText: /^a\.txt$/ })
+      .waitFor();
     await assertAccessible(page);
   });
 
@@ -144,7 +160,9 @@ describe("history and a run's page", () => {
     await page.getByRole('button', { name: /^write_file/ }).waitFor();
     release();
     await status(page, 'Ran').waitFor();
-    await page.locator('.answer', { hasText: /editor\/scripted · [\d,]+ tokens · .*I added the eggs\./ }).waitFor();
+    await page
+      .locator('.answer', { hasText: /editor\/scripted · [\d,]+ tokens · .*I added the eggs\./ })
+      .waitFor();
     assert.equal(await page.getByText('I added').count(), 1);
     await page.getByText(/^No notice: /).waitFor();
 
@@ -173,7 +191,9 @@ describe("history and a run's page", () => {
     const refused = await page.locator('body').evaluate(
       (body) =>
         new Promise((resolve) => {
-          body.ownerDocument.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
+          body.ownerDocument.addEventListener('securitypolicyviolation', (event) =>
+            resolve(event.effectiveDirective),
+          );
           body.insertAdjacentHTML('beforeend', '<img src="data:image/gif;base64,R0lGODlhAQABAAAAACw=">');
         }),
     );
@@ -200,6 +220,9 @@ describe("history and a run's page", () => {
     await page.getByRole('row', { name: /^Skipped ×\d+ Never/ }).waitFor();
     await page.getByRole('textbox', { name: 'Search runs' }).fill('nothing says this');
     await button(page, 'Show All Runs').click();
-    await page.getByRole('row', { name: /^Ran Many/ }).first().waitFor();
+    await page
+      .getByRole('row', { name: /^Ran Many/ })
+      .first()
+      .waitFor();
   });
 });

@@ -33,7 +33,10 @@ describe('following a run from several pages', () => {
       session = engine.connect({ updated() {}, entries: (id, entries) => followers.received(id, entries) });
     };
     connect();
-    followers = new Followers({ follow: (id) => session.api.follow(id), unfollow: (id) => session.api.unfollow(id) });
+    followers = new Followers({
+      follow: (id) => session.api.follow(id),
+      unfollow: (id) => session.api.unfollow(id),
+    });
     runId = (await api.runNow('talk')).id;
     print = (word) => writeFileSync(join(cwd, word), '');
   });

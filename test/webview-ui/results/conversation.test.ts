@@ -29,10 +29,20 @@ describe('a transcript as a conversation', () => {
   it('gives each tool call its own result, also when ids repeat', () => {
     const call = (name, id) => ({ type: 'tool_call', id, name, input: {} });
     const result = (output, id) => ({ type: 'tool_result', id, output });
-    const blocks = foldEntries([call('a', '1'), call('b', '2'), result('B', '2'), result('A', '1'), call('c', '1')]);
+    const blocks = foldEntries([
+      call('a', '1'),
+      call('b', '2'),
+      result('B', '2'),
+      result('A', '1'),
+      call('c', '1'),
+    ]);
     assert.deepEqual(
       blocks.map((block) => [block.name, block.result?.output]),
-      [['a', 'A'], ['b', 'B'], ['c', undefined]],
+      [
+        ['a', 'A'],
+        ['b', 'B'],
+        ['c', undefined],
+      ],
     );
   });
 
@@ -50,11 +60,20 @@ describe('a transcript as a conversation', () => {
 
   it('does not repeat a result that was just said or printed', () => {
     assert.equal(resultStyle('Done', foldEntries([answer('Done\n')])), 'shown');
-    assert.equal(resultStyle('ok', foldEntries([printed('ok\n'), printed('warning', undefined, 'stderr')])), 'shown');
+    assert.equal(
+      resultStyle('ok', foldEntries([printed('ok\n'), printed('warning', undefined, 'stderr')])),
+      'shown',
+    );
   });
 
   it("reads only a model's words as Markdown", () => {
-    const blocks = foldEntries([started('a'), answer('# Hi', 'a'), { ...ended('a'), result: '# Hi' }, started('b'), printed('# Hi *x*\n', 'b')]);
+    const blocks = foldEntries([
+      started('a'),
+      answer('# Hi', 'a'),
+      { ...ended('a'), result: '# Hi' },
+      started('b'),
+      printed('# Hi *x*\n', 'b'),
+    ]);
     assert.equal(resultStyle('# Hi', blocks), 'markdown');
     assert.equal(resultStyle('# Hi *x*', blocks), 'plain');
     assert.equal(resultStyle('**519**', foldEntries([answer('{"answer":"**519**"}')])), 'markdown');

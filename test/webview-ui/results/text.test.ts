@@ -17,17 +17,40 @@ describe('Markdown in a result', () => {
 
   it('links an image instead of loading it', () => {
     const link = 'https://example.com/a.png';
-    assert.equal(renderMarkdown(`![cat](${link})`), `<p><a href="${link}" title="${link}">Image: cat</a></p>\n`);
+    assert.equal(
+      renderMarkdown(`![cat](${link})`),
+      `<p><a href="${link}" title="${link}">Image: cat</a></p>\n`,
+    );
   });
 
   it('leaves file names, commands and scripts unlinked', () => {
-    const text = 'setup.py [a](command:x) [b](javascript:x) [c](vscode://x) [d](file:///x) <command:x> [e](//x)';
+    const text =
+      'setup.py [a](command:x) [b](javascript:x) [c](vscode://x) [d](file:///x) <command:x> [e](//x)';
     assert.doesNotMatch(renderMarkdown(text), /<a/);
   });
 
   it('never makes an active element, whatever the text', () => {
-    const pieces = ['<script>', '<img src=x onerror=f()>', '![', '[', '](', ')', '"', ' onclick="', '\n', '```'];
-    pieces.push('command:x', 'https://example.com', 'data:image/png;base64,AA', '<', '>', '&#x63;ommand:', ']: ');
+    const pieces = [
+      '<script>',
+      '<img src=x onerror=f()>',
+      '![',
+      '[',
+      '](',
+      ')',
+      '"',
+      ' onclick="',
+      '\n',
+      '```',
+    ];
+    pieces.push(
+      'command:x',
+      'https://example.com',
+      'data:image/png;base64,AA',
+      '<',
+      '>',
+      '&#x63;ommand:',
+      ']: ',
+    );
     const property = fc.property(fc.array(fc.constantFrom(...pieces), { size: 'medium' }), (chosen) => {
       const { document } = parseHTML(`<html><body>${renderMarkdown(chosen.join(''))}</body></html>`);
       for (const element of document.body.querySelectorAll('*')) {
@@ -51,11 +74,14 @@ describe("a command's output", () => {
   });
 
   it('does not take the numbers of an RGB colour for codes', () => {
-    assert.deepEqual(terminalSpans('\x1b[38;2;1;31;32mx'), [{ text: 'x', colour: undefined, bold: undefined }]);
+    assert.deepEqual(terminalSpans('\x1b[38;2;1;31;32mx'), [
+      { text: 'x', colour: undefined, bold: undefined },
+    ]);
   });
 
   it('drops links, titles, cursor moves and a code that is cut short', () => {
-    const printed = '\x1b]8;;https://example.com\x1b\\a\x1b]8;;\x1b\\\x1b]0;title\x07\x1b[2K\x1b(Bb\x07\tc\x1b[3';
+    const printed =
+      '\x1b]8;;https://example.com\x1b\\a\x1b]8;;\x1b\\\x1b]0;title\x07\x1b[2K\x1b(Bb\x07\tc\x1b[3';
     assert.equal(withoutCodes(printed), 'ab\tc');
   });
 
@@ -75,8 +101,17 @@ describe('a diff', () => {
     const after = before.replace('line 1\r', '--- new\r\nmore\r').replace('line 20', 'end');
     for (const lines of [linesBetween(before, after), linesOfPatch(createPatch('a', before, after))]) {
       assert.deepEqual(
-        lines.filter(({ kind }) => kind !== 'same').map(({ kind, number, text }) => `${kind} ${number} ${text}`),
-        ['removed 1 line 1', 'added 1 --- new', 'added 2 more', 'gap undefined ', 'removed 20 line 20', 'added 21 end'],
+        lines
+          .filter(({ kind }) => kind !== 'same')
+          .map(({ kind, number, text }) => `${kind} ${number} ${text}`),
+        [
+          'removed 1 line 1',
+          'added 1 --- new',
+          'added 2 more',
+          'gap undefined ',
+          'removed 20 line 20',
+          'added 21 end',
+        ],
       );
     }
   });

@@ -173,5 +173,7 @@ export function resultStyle(result: Json, blocks: Block[]): 'shown' | 'markdown'
   const last = lastWords(blocks);
   const lastText = last?.type === 'output' ? last.stdout : isAnswer(last) ? last.text : '';
   if (text === '' || text === lastText.trim()) return 'shown';
-  return isFromModel(result, blocks) && !blocks.some((block) => wasPrinted(text, block)) ? 'markdown' : 'plain';
+  return isFromModel(result, blocks) && !blocks.some((block) => wasPrinted(text, block))
+    ? 'markdown'
+    : 'plain';
 }
