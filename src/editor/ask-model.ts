@@ -51,6 +51,7 @@ export async function askModel(
   );
   const answer: ModelAnswer = { text: '', calls: [], tokens: 0 };
   for await (const part of response.stream) {
+    // Once an answer has begun, the editor no longer passes a cancellation on to the provider.
     if (token.isCancellationRequested) break;
     if (part instanceof vscode.LanguageModelTextPart) {
       answer.text += part.value;

@@ -8,7 +8,7 @@ import { runEditorCommand } from './editor-commands.ts';
 import { watchEditorEvents } from './events/editor-events.ts';
 import { listEditorModels } from './model-list.ts';
 import { WindowPresence } from './presence.ts';
-import { runTask } from './tasks.ts';
+import { runTask } from './tasks/run.ts';
 
 export interface Lending {
   window: Omit<WindowApi, 'showNotices'>;

@@ -7,6 +7,7 @@ import { workspaceFolders } from './folders.ts';
 
 /** A locked keychain can wait for its password for hours, and the folders' automations must not. */
 const KEYCHAIN_PATIENCE = 2 * SECOND;
+const SETTINGS = ['http', 'unprompted.notices.muted'];
 
 function proxySetting(): Presence['proxy'] {
   const http = vscode.workspace.getConfiguration('http');
@@ -36,6 +37,7 @@ export class WindowPresence implements vscode.Disposable {
       focused: vscode.window.state.focused,
       secrets: this.secretNames,
       proxy: proxySetting(),
+      noticesMuted: vscode.workspace.getConfiguration('unprompted').get('notices.muted', false),
     };
   }
 
@@ -49,7 +51,7 @@ export class WindowPresence implements vscode.Disposable {
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.announce()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.announce()),
       vscode.workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration('http') && this.announce(),
+        (change) => SETTINGS.some((name) => change.affectsConfiguration(name)) && this.announce(),
       ),
       // The engine lists the models again at each announcement.
       vscode.lm.onDidChangeChatModels(() => this.announce()),

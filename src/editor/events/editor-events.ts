@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { EditorEvent } from '../../schema/rpc/window.ts';
 import { folderOf, folderOfTask } from '../folders.ts';
-import { labelOf, onTaskEnded } from '../tasks.ts';
+import { labelOf } from '../tasks/find.ts';
+import { onTaskEnded } from '../tasks/run.ts';
 import { watchErrors } from './errors.ts';
 import { watchGit } from './git.ts';
 

@@ -14,6 +14,8 @@ export interface Presence {
   secrets?: string[];
   /** The editor's `http.proxy` and `http.noProxy` settings. */
   proxy?: { url: string; except: string[] };
+  /** The setting that mutes notices. */
+  noticesMuted?: boolean;
 }
 
 /**

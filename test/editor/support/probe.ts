@@ -18,7 +18,7 @@ const DEFAULT_ANSWER = () => 'Hello from the test model.';
 /**
  * The test's end of the probe extension, which every window runs.
  *
- * `model.answer(request, { say, signal })` scripts the editor's models. It gives text, a tool call
+ * `model.answer(request, { say })` scripts the editor's models. It gives text, a tool call
  * `{ call, input }` or a list of both; `say` streams one at once. It may throw, with a `code` such as
  * `NoPermissions`.
  */
@@ -28,19 +28,16 @@ export async function startProbe(models = [{}]) {
     answer: DEFAULT_ANSWER,
     reset: () => void Object.assign(model, { requests: [], answer: DEFAULT_ANSWER }),
   };
-  const stops = new Map();
   const sockets = [];
   const hosts = [];
 
   async function answer(host, id, request) {
-    const stop = new AbortController();
     const say = (part) => host.report(id, part);
-    stops.set(id, stop);
     const text = request.messages.flatMap(({ parts }) => parts.flatMap((part) => part.text ?? [])).join('\n');
     const asked = { ...request, text };
     model.requests.push(asked);
     try {
-      for (const part of [(await model.answer(asked, { say, signal: stop.signal })) ?? []].flat()) {
+      for (const part of [(await model.answer(asked, { say })) ?? []].flat()) {
         await say(part);
       }
       return undefined;
@@ -53,7 +50,6 @@ export async function startProbe(models = [{}]) {
     const host = linkTo(socket, {
       models: () => models.map((changes) => ({ ...MODEL, ...changes })),
       answer: (id, request) => answer(host, id, request),
-      cancel: (id) => stops.get(id)?.abort(),
     });
     sockets.push(socket);
     hosts.push({ evaluate: host.evaluate, isGone: () => socket.destroyed });

@@ -40,10 +40,9 @@ exports.activate = (context) => {
     vscode.lm.registerLanguageModelChatProvider('test', {
       provideLanguageModelChatInformation: () => test.models(),
       provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
-      async provideLanguageModelChatResponse(model, messages, options, progress, token) {
+      async provideLanguageModelChatResponse(model, messages, options, progress) {
         const id = randomUUID();
         responses.set(id, progress);
-        token.onCancellationRequested(() => test.cancel(id));
         const refusal = await test.answer(id, {
           model: model.id,
           messages: messages.map(plainMessage),
