@@ -131,7 +131,14 @@ describe('the native views', () => {
 
     await window.rowAction('Greet', 'Run Now');
     await expand('Greet');
-    await row(/^Ran .*hello there/).waitFor();
+    await row(/^Ran .*hello there/).click();
+    await window.webview().getByText('hello there').first().waitFor();
+    await window.command('unprompted.showOutput');
+    await window.page
+      .locator('.part.panel')
+      .getByText(/Greet\s·\sRan\s·\shello\sthere/)
+      .waitFor();
+    await window.command('workbench.action.closePanel');
 
     await row('Greet').getByRole('checkbox').click();
     await row(/Greet.*Paused/).waitFor();
@@ -235,6 +242,16 @@ describe('the native views', () => {
     await press(window.notification(/\d notices/), 'Show All');
     await window.pick('Burst');
     await window.notification(/Burst (\w): \1/).waitFor();
+  });
+
+  it('allows a refused tool from its notice', async () => {
+    const agent = { instructions: 'Take a note.', model: 'editor/scripted' };
+    await add({ scribe: { name: 'Scribe', when: BY_HAND, do: { agent }, notify: 'on_failure' } });
+    const answers = [{ call: 'write_file', input: { path: 'note.txt', content: 'x' } }, 'I could not.'];
+    editor.model.answer = () => answers.shift();
+    await api.runNow('scribe');
+    await press(window.notification('write_file'), 'Allow write_file');
+    await until(async () => (await api.show('scribe')).text.includes('write_file'));
   });
 
   it("keeps a secret in the editor's storage or in the file, and never in both", async () => {
