@@ -6,7 +6,7 @@ import { LastingConnection } from './link/lasting-connection.ts';
 import type { ClientApi } from './schema/rpc/engine.ts';
 import { registerForm } from './views/form/register.ts';
 import { Live } from './views/live.ts';
-import { noticeBoard } from './views/notices.ts';
+import { showNotices } from './views/notices.ts';
 import { Output } from './views/output.ts';
 import { registerNativeViews } from './views/register.ts';
 import { registerResults } from './views/results/register.ts';
@@ -36,7 +36,8 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   const lending = lendWindow(context, connection.api);
   const shell = { context, api: connection.api, live };
-  Object.assign(client, lending.window, { showNotices: noticeBoard(shell) });
+  Object.assign(client, lending.window);
+  client.showNotices = (notices) => showNotices(shell, notices);
   context.subscriptions.push(
     live,
     output,

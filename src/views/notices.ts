@@ -1,14 +1,10 @@
 import * as vscode from 'vscode';
-import type { WindowApi } from '../schema/rpc/window.ts';
 import type { Notice } from '../schema/run.ts';
-import { SECOND } from '../schema/units.ts';
 import { acknowledge } from './actions/confirm.ts';
 import { showError } from './commands.ts';
-import { paced } from './pace.ts';
 import type { Shell } from './shell.ts';
 import { listed, oneLine, plainLabel, plainMessage } from './text.ts';
 
-const BURST = 2 * SECOND;
 const NAMES_IN_A_GROUP = 3;
 
 type Actions = Record<string, () => unknown>;
@@ -66,20 +62,9 @@ function showGroup(shell: Shell, notices: Notice[]): void {
   });
 }
 
-/** Shows a notice at once, and those on its heels together. Each call resolves once its notices are shown. */
-export function noticeBoard(shell: Shell): WindowApi['showNotices'] {
-  const held: { notices: Notice[]; shown(): void }[] = [];
-  const pace = paced(() => {
-    const calls = held.splice(0);
-    const notices = calls.flatMap((call) => call.notices);
-    if (notices.length > 1) showGroup(shell, notices);
-    else if (notices[0]) showOne(shell, notices[0]);
-    for (const call of calls) call.shown();
-  }, BURST);
-  shell.context.subscriptions.push(pace);
-  return async (notices) => {
-    if (areNoticesMuted()) return;
-    pace.request();
-    await new Promise<void>((shown) => held.push({ notices, shown }));
-  };
+/** The engine gathers a burst into one call, to one window. */
+export async function showNotices(shell: Shell, notices: Notice[]): Promise<void> {
+  if (areNoticesMuted()) return;
+  if (notices.length > 1) showGroup(shell, notices);
+  else if (notices[0]) showOne(shell, notices[0]);
 }

@@ -1,13 +1,11 @@
 /** Makes names, results and errors fit the editor's native controls, and stay text in them. */
+import { shorten } from '../schema/words.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
-}
-
 export function oneLine(text: string, length = 200): string {
-  return shorten(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > length ? shorten(line, length) : line;
 }
 
 /** For quick picks and the status bar, which draw `$(name)` as an icon. */

@@ -1,17 +1,10 @@
 /** How times, runs and automations read in the native views. */
 import type { AutomationRow } from '../schema/rpc/automations.ts';
-import type { Run, RunStatus } from '../schema/run.ts';
+import type { Run } from '../schema/run.ts';
+import { STATUS_LABELS } from '../schema/status-labels.ts';
 import { DAY } from '../schema/units.ts';
+import { capitalised } from '../schema/words.ts';
 import { oneLine } from './text.ts';
-
-export const STATUS_WORDS: Record<RunStatus, string> = {
-  queued: 'Waiting',
-  running: 'Running',
-  ran: 'Ran',
-  skipped: 'Skipped',
-  failed: 'Failed',
-  stopped: 'Stopped',
-};
 
 const NEAR_DAYS: Record<number, string> = { [-1]: 'yesterday ', 0: '', 1: 'tomorrow ' };
 
@@ -41,7 +34,7 @@ export function timeOf(run: Run): string {
 
 /** The status, with how many like skips the record stands for. */
 export function outcomeOf({ status, count }: Run): string {
-  return `${STATUS_WORDS[status]}${count > 1 ? ` ×${count}` : ''}`;
+  return `${STATUS_LABELS[status]}${count > 1 ? ` ×${count}` : ''}`;
 }
 
 /** The error, the reason or the result. */
@@ -76,8 +69,4 @@ export function stateOf(row: AutomationRow): string[] {
     row.status !== null && (state === 'on' || waiting > 0) && capitalised(oneLine(row.status, 80)),
   ];
   return parts.filter((part) => typeof part === 'string');
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -26,7 +26,7 @@ describe('text in native controls', () => {
 
   it('is cut to one line without splitting a character', () => {
     assert.equal(oneLine('\n a\r\n\tb '), 'a b');
-    assert.equal(oneLine('ab😀cd', 4), 'ab…');
+    assert.equal(oneLine('ab😀cd', 4), 'ab😀…');
     assert.equal(oneLine(`a${' '.repeat(5000)}b`), 'a b');
     assert.equal(listed(['a', 'b', 'c'], 2), 'a, b and 1 more');
   });

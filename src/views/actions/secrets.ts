@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
+import { SECRET_NAME } from '../../schema/identity.ts';
 import { registerCommands } from '../commands.ts';
 import type { Shell } from '../shell.ts';
 import { plainLabel } from '../text.ts';
 import { acknowledge, confirm } from './confirm.ts';
 
 type Place = 'editor' | 'file';
-
-const NAME = /^(?:[^/\s][^/]*\/)?[\w-]+$/;
 
 const PLACES: Record<Place, vscode.QuickPickItem> = {
   editor: { label: "The editor's secret storage", detail: 'Encrypted, and in reach while a window is open' },
@@ -21,7 +20,7 @@ function askName(): Thenable<string | undefined> {
     title: 'Add a Secret',
     prompt: 'Its name, as in {{secrets.NAME}}. Write AGENT/NAME for one that only that agent gets',
     ignoreFocusOut: true,
-    validateInput: (name) => (NAME.test(name.trim()) ? undefined : 'Use letters, digits, _ and -'),
+    validateInput: (name) => (SECRET_NAME.test(name.trim()) ? undefined : 'Use letters, digits, _ and -'),
   });
 }
 
