@@ -6,10 +6,19 @@ import { findProgram, ROOT } from './programs.js';
 
 const VSCODE_VERSION = '1.114.0';
 const CODE_SERVER_VERSION = '4.114.0';
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'unprompted');
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'unprompted');
 
 export function hasDesktop() {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/** `spec` is a package and its version, as in `code-server=4.114.0`. */
+export function installFromCondaForge(spec, prefix) {
+  const installer = findProgram('micromamba', 'mamba', 'conda');
+  if (!installer) throw new Error(`${spec} is not installed, and micromamba is not on PATH to install it.`);
+  console.error(`Installing ${spec} in ${prefix}`);
+  const source = ['--override-channels', '-c', 'conda-forge', spec];
+  execFileSync(installer, ['create', '-q', '-y', '-p', prefix, ...source], { stdio: ['ignore', 2, 2] });
 }
 
 /** The command that starts code-server. It is installed from conda-forge unless one is on PATH. */
@@ -20,11 +29,7 @@ export function provideCodeServer() {
   if (cached.every(existsSync)) return cached;
   const installed = findProgram('code-server');
   if (installed) return [installed];
-  const installer = findProgram('micromamba', 'mamba', 'conda');
-  if (!installer) throw new Error('code-server is not on PATH, and neither is micromamba to install it.');
-  console.log(`Installing code-server ${CODE_SERVER_VERSION} in ${prefix}`);
-  const source = ['--override-channels', '-c', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`];
-  execFileSync(installer, ['create', '-q', '-y', '-p', prefix, ...source], { stdio: ['ignore', 2, 2] });
+  installFromCondaForge(`code-server=${CODE_SERVER_VERSION}`, prefix);
   return cached;
 }
 
