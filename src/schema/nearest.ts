@@ -1,7 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The same for `only_when`, `Only-When` and `onlyWhen`. */
-export const fold = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, '');
+export const fold = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 
 /** The name that was most likely meant, if any is near enough. */
 export function nearest(given: string, names: Iterable<string>): string | undefined {

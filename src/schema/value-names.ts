@@ -152,13 +152,14 @@ export function valueNamesOf({ when, batch }: Pick<Automation, 'when' | 'batch'>
   return batch ? [...BATCH_NAMES, ...COMMON_NAMES] : eventNamesOf(when);
 }
 
+const isUnder = (inner: string, outer: string): boolean =>
+  inner[outer.length] === '.' && inner.startsWith(outer);
+
 /** Whether `name` is one of `names`, a field of one, or a group of them such as `feed.item`. */
 export function isAmong(name: string, names: ValueName[]): boolean {
   return names.some(
     (known) =>
-      known.name === name ||
-      known.name.startsWith(`${name}.`) ||
-      (known.hasFields && name.startsWith(`${known.name}.`)),
+      known.name === name || isUnder(known.name, name) || (known.hasFields && isUnder(name, known.name)),
   );
 }
 

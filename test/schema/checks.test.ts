@@ -114,7 +114,7 @@ describe("a workflow's checks", () => {
       'an unknown input': [{ steps: [echo('a', '{{inputs.nam}}')] }, /Did you mean "inputs.name"/],
       'a later step': [
         { steps: [echo('a', '{{steps.b.result}}'), echo('b', 'x')] },
-        /^steps.0.command.1: There is no value/,
+        /^steps.0.command.1: There is no value "steps.b.result" here. There are inputs/,
       ],
       'item outside for_each': [{ steps: [echo('a', '{{item}}')] }, /no value "item"/],
       "a trigger's value": [{ steps: [echo('a', '{{webhook.body}}')] }, /no value/],

@@ -91,6 +91,9 @@ describe('a file with a fault', () => {
     [`${HOOK}do:\n\tcommand: x`, '4:1', /tab/],
     [`${HOOK}do:\n  command: "ab`, '4:14', /closing " is missing.*cut short/],
     [`${HOOK}do: { cwd: "C:\\temp" }`, '3:12', /single quotes/],
+    [`${HOOK}\u00a0\u00a0provider: github`, '3:1', /no-break space/],
+    [`name:\u00a0x\n${HOOK}`, '1:1', /no-break space/],
+    [`\`\`\`yaml\n${HOOK}\`\`\``, '1:1', /code fence/],
     [`${HOOK}When: x`, '3:1', /given twice.*line 1/],
     [`${HOOK}---\n${HOOK}`, '3:1', /second document/],
     [`${HOOK}<<<<<<< HEAD\nname: a\n=======\nname: b\n>>>>>>> main\n`, '3:1', /merge conflict/],
@@ -102,6 +105,7 @@ describe('a file with a fault', () => {
     [`${HOOK}limits: { steps: 0 }`, '3:18', /1 or more/],
     [`${HOOK}do: { command: a, shell: b }`, '3:1', /only one/],
     [`\uFEFFwhen:\r\n  webhook:\r\n    rate_limit: x\r\n`, '3:17', /must be a number/],
+    [`[${'1,'.repeat(100_000)}]`, undefined, /more than 200,000/],
     ['['.repeat(500_000), '1:67', /nested more than 64/],
     [`${HOOK}do: { http: { url: "http://a", json: &a [*a] } }`, '3:42', /nested more than 64/],
     [

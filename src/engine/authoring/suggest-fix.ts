@@ -23,7 +23,7 @@ If no change to these files would help, leave out "file" and "text", and explain
 const labelOf = ({ kind, id }: EditableFile): string => `${kind}s/${id}.yaml`;
 
 export async function suggestFix(services: Services, runId: string, signal: AbortSignal): Promise<Fix> {
-  const { runs, secrets } = services;
+  const { runs } = services;
   const run = runs.get(runId);
   if (!run) throw new UserError(`There is no run "${runId}"`, 'usage');
   const files = filesOf(services, run.key);
@@ -55,6 +55,5 @@ export async function suggestFix(services: Services, runId: string, signal: Abor
       : { result: { key: run!.key, file: file.file, before: file.text, after, explanation } };
   }
 
-  const masked = printValue(secrets.mask.json(prompt));
-  return (await checkedAnswer(services, { system: SYSTEM, prompt: masked, signal }, judge)).result;
+  return (await checkedAnswer(services, { system: SYSTEM, prompt, signal }, judge)).result;
 }

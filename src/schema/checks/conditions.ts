@@ -4,7 +4,7 @@ import type { Finding, Path } from '../problem.ts';
 import type { ValueName } from '../value-names.ts';
 import { listOf } from '../words.ts';
 import { checkProgram } from './programs.ts';
-import { checkValues, found, isSecret, unknownValue } from './values.ts';
+import { checkName, checkValues, found, isSecret } from './values.ts';
 
 function patternFault(pattern: string | undefined): string | undefined {
   try {
@@ -29,12 +29,9 @@ function checkComparison(condition: Condition, path: Path, names: ValueName[]): 
   const operand = condition[given[0]!];
   const at = [...path, given[0]!];
   return [
-    ...found(
-      [...path, 'value'],
-      isSecret(value)
-        ? "A condition can't test a secret: history shows the value that it saw"
-        : unknownValue(value, names),
-    ),
+    ...(isSecret(value)
+      ? found([...path, 'value'], "A condition can't test a secret: history shows the value that it saw")
+      : checkName({ name: value, path: [...path, 'value'] }, names)),
     ...found(at, Array.isArray(operand) && operand.length === 0 && `"${given[0]}" can't be empty`),
     ...found(at, patternFault(condition.matches)),
     ...checkValues(operand, at, names),

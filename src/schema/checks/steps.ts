@@ -38,7 +38,7 @@ export function checkSteps(
   path: Path,
   outer: ValueName[],
 ): Finding[] {
-  const names = [...outer];
+  let names = outer;
   const ids = new Set<string>();
   const findings = steps.flatMap((step, index) => {
     const at = [...path, 'steps', index];
@@ -47,7 +47,7 @@ export function checkSteps(
       ...checkStep(step, at, names),
     ];
     ids.add(step.id);
-    names.push(...stepNamesOf(step.id));
+    names = [...names, ...stepNamesOf(step.id)];
     return own;
   });
   return [...findings, ...checkValues(output, [...path, 'output'], names)];

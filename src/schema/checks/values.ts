@@ -31,14 +31,26 @@ export function namesAt(settings: unknown, path: Path): { name: string; path: Pa
 
 const rootOf = (name: string): string => name.split('.')[0]!;
 
-export function unknownValue(name: string, names: ValueName[]): string | undefined {
-  if (isAmong(name, names)) return undefined;
+function explainUnknown(name: string, names: ValueName[]): string {
   const all = names.map((known) => known.name);
   const siblings = all.filter((known) => rootOf(known) === rootOf(name));
   const choices = siblings.length > 0 ? siblings : [...new Set(all.map(rootOf))];
   const byEnding = all.find((known) => known.endsWith(`.${name}`));
   const otherwise = `. There ${choices.length === 1 ? 'is' : 'are'} ${listOf(choices.slice(0, 16), 'and')}`;
   return `There is no value "${name}" here${suggestion(byEnding ?? name, all, otherwise)}`;
+}
+
+/** A suggestion compares the name with every other, so it is worked out only for the findings that are shown. */
+export function checkName({ name, path }: { name: string; path: Path }, names: ValueName[]): Finding[] {
+  if (isAmong(name, names)) return [];
+  return [
+    {
+      path,
+      get message(): string {
+        return explainUnknown(name, names);
+      },
+    },
+  ];
 }
 
 function secretFault(name: string): string | undefined {
@@ -55,13 +67,13 @@ export function checkValues(
   ifSecret = SECRET_ELSEWHERE,
 ): Finding[] {
   return namesAt(settings, path).flatMap((used) =>
-    found(used.path, isSecret(used.name) ? ifSecret : unknownValue(used.name, names)),
+    isSecret(used.name) ? found(used.path, ifSecret) : checkName(used, names),
   );
 }
 
 export function checkValuesAndSecrets(settings: unknown, path: Path, names: ValueName[]): Finding[] {
   return namesAt(settings, path).flatMap((used) =>
-    found(used.path, isSecret(used.name) ? secretFault(used.name) : unknownValue(used.name, names)),
+    isSecret(used.name) ? found(used.path, secretFault(used.name)) : checkName(used, names),
   );
 }
 

@@ -19,6 +19,9 @@ import { syntaxFault } from './syntax.ts';
 export const DEEPEST_NESTING = 64;
 export const TOO_DEEP = `The settings are nested more than ${DEEPEST_NESTING} levels deep`;
 
+const MOST_TOKENS = 200_000;
+const TOO_MANY = 'The file has more than 200,000 keys, values and signs. Keep data in a file of its own';
+
 /** A fault at these offsets in the text. */
 export interface Fault {
   message: string;
@@ -48,15 +51,17 @@ export class YamlSource {
     this.fault ??= { message, range: [second.range![0], second.range![0] + 3] };
   }
 
-  /** Feeds the parser by hand, so that endless nesting is refused before it costs time or stack. */
+  /** Feeds the parser by hand, so that endless nesting or lists are refused before they cost time or stack. */
   private parse(): Document[] {
     const parser = new Parser(this.lines.addNewLine);
     const tokens: CST.Token[] = [];
     this.lines.addNewLine(0);
+    let count = 0;
     for (const lexeme of new Lexer().lex(this.text)) {
       tokens.push(...parser.next(lexeme));
-      if (parser.stack.length <= DEEPEST_NESTING + 2) continue;
-      this.fault = { message: TOO_DEEP, range: [parser.offset, parser.offset] };
+      const isTooDeep = parser.stack.length > DEEPEST_NESTING + 2;
+      if (!isTooDeep && ++count <= MOST_TOKENS) continue;
+      this.fault = { message: isTooDeep ? TOO_DEEP : TOO_MANY, range: [parser.offset, parser.offset] };
       return [];
     }
     tokens.push(...parser.end());

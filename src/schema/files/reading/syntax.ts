@@ -8,6 +8,9 @@ const BACKSLASH =
   "In double quotes a backslash starts an escape. Use single quotes, as in 'C:\\notes' or 'v\\d+'";
 const INDENT =
   'This line is not indented like its neighbours. Keys of one level must start in the same column';
+const NO_BREAK = /^ *(?:- )?(?:[\w-]+:)?\u00a0/;
+const NO_BREAK_WORDS =
+  'This line has a no-break space, as in text copied from a web page. Type a plain space in its place';
 export const quoteFirst = (sign: string): string => `Text that starts with ${sign} must be put in quotes`;
 
 function wordsFor({ code, message, pos: [at] }: YAMLError, text: string): string {
@@ -17,6 +20,9 @@ function wordsFor({ code, message, pos: [at] }: YAMLError, text: string): string
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return 'This line is indented with a tab. YAML takes only spaces';
   if (/^(?:<{7}|={7}|>{7})/m.test(text)) return 'The file holds an unresolved merge conflict';
+  if (line.startsWith('```'))
+    return 'This line is a Markdown code fence, not YAML. Remove it, and the one that closes it';
+  if (NO_BREAK.test(line)) return NO_BREAK_WORDS;
   if (text.startsWith('{{', at)) return QUOTE_VALUE;
   if (code === 'BAD_DQ_ESCAPE') return BACKSLASH;
   if (/(?::|-) +\*/.test(line)) return quoteFirst('*');
@@ -46,6 +52,8 @@ function misreading(document: Document, text: string): Fault | undefined {
       fault = { message: QUOTE_VALUE, range: node.range };
     if (isScalar(node) && node.range && /^"[a-z]:\\[^\\]/i.test(text.slice(node.range[0], node.range[0] + 5)))
       fault = { message: BACKSLASH, range: node.range };
+    if (isScalar(node) && node.range && node.type === 'PLAIN' && NO_BREAK.test(node.source ?? ''))
+      fault = { message: NO_BREAK_WORDS, range: node.range };
     return fault && visit.BREAK;
   });
   return fault;
