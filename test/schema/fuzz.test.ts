@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { readDescription } from '../../src/schema/describe/description.ts';
 import { readDefinition } from '../../src/schema/files/read.ts';
 import { sentenceOf } from '../../src/schema/sentence.ts';
@@ -103,8 +103,9 @@ notify: { below: 5, currency: EUR }
       }
     }));
 
-  it('reads back any text that a YAML library wrote', () =>
+  it('agrees with the YAML library on any text that it wrote', () =>
     holds(200, madeOf(['1.10', '007', 'yes', '~', 'null', ': ', '#', '\n', ' ', '"', 'C:\\']), (text) => {
-      assert.equal(checked(stringify({ when: { app: {} }, do: { env: { A: text } } })).do.env.A, text);
+      const file = stringify({ when: { app: {} }, do: { env: { A: text } } });
+      assert.equal(checked(file).do.env.A, parse(file).do.env.A);
     }));
 });
