@@ -157,6 +157,10 @@ describe("history and a run's page", () => {
     await page.getByRole('button', { name: /^Prompt/ }).waitFor();
     seen();
     await page.locator('.answer', { hasText: /Writing…\s*I added/ }).waitFor();
+    // A page that was hidden starts afresh, and must pick the answer up where it is.
+    await editor.window.command('workbench.action.files.newUntitledFile');
+    await editor.window.command('workbench.action.closeActiveEditor');
+    await page.locator('.answer', { hasText: /Writing…\s*I added/ }).waitFor();
     await page.getByRole('button', { name: /^write_file/ }).waitFor();
     release();
     await status(page, 'Ran').waitFor();

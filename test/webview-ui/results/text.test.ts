@@ -133,6 +133,8 @@ describe('a run in a few words', () => {
     const run = { status: 'ran', result: '## News\n- **one**', model: null };
     assert.equal(summaryOf(run), '## News - **one**');
     assert.equal(summaryOf({ ...run, model: 'm' }), 'News one');
+    const table = '| PR | Lines |\n|---|--:|\n| [Offline](https://example.com) | 42 |';
+    assert.equal(summaryOf({ ...run, model: 'm', result: table }), 'PR Lines Offline 42');
     assert.equal(summaryOf({ ...run, result: { price: 0, sold: false } }), 'price: 0, sold: false');
     assert.equal(summaryOf({ ...run, status: 'failed', error: '\x1b[31mNo\x1b[0m' }), 'No');
   });

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunStatus } from '../../../src/schema/run.ts';
+import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
 import type { NamedRun } from '../../../src/schema/webview/results.ts';
-import { formatNumber, fullTime, shortTime, STATUS_LABELS, statusLabel, timeOf } from '../text/format.ts';
+import { formatNumber, fullTime, shortTime, statusLabel, timeOf } from '../text/format.ts';
 import { heightsOf, seriesOf, type Series } from './series.ts';
 
 const RECENT = 40;

@@ -58,7 +58,7 @@ export function HistoryPage({ input: { scope, name } }: { input: HistoryInput })
         <TextField
           label="Search runs"
           icon="search"
-          placeholder="Search results, errors and reasons"
+          placeholder="Search results and errors"
           value={typed}
           onInput={setTyped}
         />

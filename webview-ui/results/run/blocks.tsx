@@ -2,9 +2,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { isObject, type Json } from '../../../src/schema/json.ts';
 import type { RunStatus, Verdict } from '../../../src/schema/run.ts';
+import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
 import { Icon, Link } from '../../controls/index.ts';
 import { StatusIcon } from '../status.tsx';
-import { counted, oneLine, roughDuration, STATUS_LABELS } from '../text/format.ts';
+import { counted, oneLine, roughDuration } from '../text/format.ts';
 import { withoutCodes } from '../text/terminal.ts';
 import { resultStyle, type Block, type StepBlock, type ToolBlock } from './conversation.ts';
 import { Message } from './message.tsx';
@@ -18,11 +19,9 @@ interface BlocksProps {
   blocks: Block[];
   /** What has not ended is still going on, and was not cut off. */
   live: boolean;
-  /** The prompt is the user's own words. */
-  isReply?: boolean;
 }
 
-export function Blocks({ blocks, live, isReply = false }: BlocksProps): JSX.Element {
+export function Blocks({ blocks, live }: BlocksProps): JSX.Element {
   const [most, setMost] = useState(BLOCKS_AT_A_TIME);
   const hidden = Math.max(0, blocks.length - most);
   const lastAttempt = blocks.findLastIndex(({ type }) => type === 'attempt');
@@ -36,26 +35,13 @@ export function Blocks({ blocks, live, isReply = false }: BlocksProps): JSX.Elem
         </p>
       )}
       {blocks.slice(hidden).map((block, offset) => (
-        <BlockView
-          key={hidden + offset}
-          block={block}
-          live={live && hidden + offset > lastAttempt}
-          isReply={isReply}
-        />
+        <BlockView key={hidden + offset} block={block} live={live && hidden + offset > lastAttempt} />
       ))}
     </>
   );
 }
 
-function BlockView({
-  block,
-  live,
-  isReply,
-}: {
-  block: Block;
-  live: boolean;
-  isReply: boolean;
-}): JSX.Element | null {
+function BlockView({ block, live }: { block: Block; live: boolean }): JSX.Element | null {
   switch (block.type) {
     case 'attempt':
       return <p class="attempt muted">Attempt {block.attempt}</p>;
@@ -73,7 +59,7 @@ function BlockView({
     case 'output':
       return block.text.trim() ? <Output text={block.text} part="end" /> : null;
     case 'message':
-      return <Message message={block} live={live} isReply={isReply} />;
+      return <Message message={block} live={live} />;
     case 'tool':
       return <ToolCall call={block} live={live} />;
     case 'step':
@@ -179,16 +165,16 @@ function Step({
       {() => (
         <>
           {input !== null && (
-            <Labelled label="Input">
-              <Value value={input} />
-            </Labelled>
+            <Disclosure icon={<Icon name="symbol-parameter" />} title="Input" summary={oneLine(input)}>
+              {() => <Value value={input} />}
+            </Disclosure>
           )}
           <Blocks blocks={blocks} live={live && !ending} />
           {ending?.output && !printed && ending.output.trim() !== ending.result && (
             <Output text={ending.output} part="end" />
           )}
           {ending && <Result result={ending.result} blocks={blocks} />}
-          {ending?.error && <p class="plain">{withoutCodes(ending.error)}</p>}
+          {ending?.error && !printed && <p class="plain">{withoutCodes(ending.error)}</p>}
         </>
       )}
     </Disclosure>

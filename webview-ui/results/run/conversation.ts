@@ -141,6 +141,16 @@ export function foldEntries(entries: Entry[]): Block[] {
   return conversation.blocks;
 }
 
+/** In a reply the prompt is what the user wrote, and the instructions are those of the run before. */
+export function asReply(blocks: Block[]): { said: string | undefined; blocks: Block[] } {
+  const messages = blocks.filter((block) => block.type === 'message');
+  const said = messages.find(({ role }) => role === 'user')?.text;
+  const opening = new Set<Block>(
+    messages.filter(({ role, text }) => role === 'system' || (role === 'user' && text === said)),
+  );
+  return { said, blocks: blocks.filter((block) => !opening.has(block)) };
+}
+
 function lastWords(blocks: Block[]): Block | undefined {
   return blocks.findLast(({ type }) => type !== 'note');
 }

@@ -4,16 +4,8 @@ import { counted, oneLine, roughDuration } from '../text/format.ts';
 import type { MessageBlock } from './conversation.ts';
 import { Disclosure, Markdown, Output } from './parts.tsx';
 
-export function Message(props: { message: MessageBlock; live: boolean; isReply: boolean }): JSX.Element {
+export function Message(props: { message: MessageBlock; live: boolean }): JSX.Element {
   const { role, text, model, tokens, ms, partial } = props.message;
-  if (role === 'user' && props.isReply) {
-    return (
-      <p class="said plain">
-        <span class="visually-hidden">You: </span>
-        {text}
-      </p>
-    );
-  }
   if (role !== 'assistant') {
     const [icon, title] = role === 'user' ? ['comment', 'Prompt'] : ['book', 'Instructions'];
     return (

@@ -67,7 +67,7 @@ export function RunActions({ run, saved, onStarted, result }: ActionsProps & { r
         {repeatable && (
           <Button
             secondary
-            icon="debug-rerun"
+            icon="play"
             title="Run this event again from the start"
             onClick={() => again('replay')}
           >

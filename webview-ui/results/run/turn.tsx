@@ -17,7 +17,7 @@ import {
 import { withoutCodes } from '../text/terminal.ts';
 import { Blocks, Result } from './blocks.tsx';
 import { ChangedFiles } from './changed-files.tsx';
-import { foldEntries } from './conversation.ts';
+import { asReply, foldEntries } from './conversation.ts';
 import { RunActions, type ActionsProps } from './run-actions.tsx';
 import { RunEvent } from './run-event.tsx';
 import { useDetail } from './use-detail.ts';
@@ -85,19 +85,28 @@ export function Turn(props: ActionsProps): JSX.Element {
   const { run } = props;
   const { detail, error } = useDetail(run);
   const entries = detail?.entries;
-  const blocks = useMemo(() => foldEntries(entries ?? []), [entries]);
+  const { said, blocks } = useMemo(() => {
+    const folded = foldEntries(entries ?? []);
+    return run.cause === 'reply' ? asReply(folded) : { said: undefined, blocks: folded };
+  }, [entries]);
   const fileCount = useMemo(() => entries?.filter(({ type }) => type === 'file').length ?? 0, [entries]);
   return (
     <article id={`run-${run.id}`} class="turn">
+      {said !== undefined && (
+        <p class="said plain">
+          <span class="visually-hidden">You: </span>
+          {said}
+        </p>
+      )}
       <Heading run={run} />
       <div class="turn-body">
         <ErrorBanner error={error} />
         {detail && <RunEvent run={run} event={detail.event} />}
-        <Blocks blocks={blocks} live={run.status === 'running'} isReply={run.cause === 'reply'} />
+        <Blocks blocks={blocks} live={run.status === 'running'} />
         {detail?.run.status === 'ran' && <Result result={detail.run.result} blocks={blocks} />}
         <Explanation run={run} />
         {fileCount > 0 && <ChangedFiles run={run} changes={fileCount} />}
-        {isOver(run) && (
+        {isOver(run) && (run.cause !== 'reply' || run.notified) && (
           <p class="line muted">
             <Icon name={run.notified ? 'bell' : 'bell-slash'} />
             <span>{noticeLabel(run)}</span>

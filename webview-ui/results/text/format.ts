@@ -1,18 +1,13 @@
 import { isObject, type Json } from '../../../src/schema/json.ts';
-import type { Run, RunStatus } from '../../../src/schema/run.ts';
+import type { Run } from '../../../src/schema/run.ts';
+import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../../src/schema/units.ts';
 import { withoutCodes } from './terminal.ts';
 
-export const STATUS_LABELS: Record<RunStatus, string> = {
-  queued: 'Waiting',
-  running: 'Running',
-  ran: 'Ran',
-  skipped: 'Skipped',
-  failed: 'Failed',
-  stopped: 'Stopped',
-};
-
 const LONGEST_SUMMARY = 300;
+/** Within this long, a day and month can't be taken for another year's. */
+const YEAR_IS_PLAIN = 300 * DAY;
+const MARKDOWN_MARKS = /^ *(?:#+|[*>-]) |^[ |:-]+$|^```.*|\*\*|`|\||\[([^[\]]*)\]\([^()]*\)/gm;
 
 interface Formats extends Record<'clock' | 'full' | 'date' | 'day', Intl.DateTimeFormat> {
   number: Intl.NumberFormat;
@@ -40,12 +35,12 @@ export function counted(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Leaves out the day or year where it is the same as `beside`'s. */
+/** Says no more than it takes to tell the time apart from `beside`. */
 export function shortTime(iso: string, beside = new Date()): string {
   const time = new Date(iso);
   if (time.toDateString() === beside.toDateString()) return formats.clock.format(time);
-  const day = time.getFullYear() === beside.getFullYear() ? formats.day : formats.date;
-  return `${day.format(time)}, ${formats.clock.format(time)}`;
+  if (Math.abs(time.getTime() - beside.getTime()) > YEAR_IS_PLAIN) return formats.date.format(time);
+  return `${formats.day.format(time)}, ${formats.clock.format(time)}`;
 }
 
 /** To two units at most. */
@@ -84,11 +79,11 @@ export function oneLine(value: Json | undefined): string {
   return withoutCodes(inline(value).trimStart().slice(0, LONGEST_SUMMARY)).replaceAll(/\s+/g, ' ').trim();
 }
 
-/** What came of a run, in one line. A model's Markdown loses its marks of headings, lists and emphasis. */
+/** What came of a run, in one line. A model's Markdown loses its marks. */
 export function summaryOf(run: Run): string {
   if (run.status !== 'ran') return oneLine(run.status === 'failed' ? run.error : (run.detail ?? run.error));
   const isMarkdown = run.model !== null && typeof run.result === 'string';
-  return oneLine(isMarkdown ? String(run.result).replaceAll(/^ *(?:#+|[*>-]) |\*\*|`/gm, '') : run.result);
+  return oneLine(isMarkdown ? String(run.result).replaceAll(MARKDOWN_MARKS, '$1') : run.result);
 }
 
 /** Every value under its dotted name, as a template would write it. */
