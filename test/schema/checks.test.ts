@@ -65,6 +65,7 @@ describe("an automation's checks", () => {
       'a value in hosts': [{ do: { hosts: '{{text}}' } }, /written out/],
       'a value in a trigger': [{ when: { feed: { url: 'https://a/{{date}}' } } }, /Only \{\{secrets/],
       'a URL without a scheme': [{ when: { page: { url: 'example.com' } } }, /https:\/\//],
+      'settings with no action': [{ do: { cwd: '.' } }, /has no action/],
       'two bodies': [{ do: { http: { url: 'http://a', json: 1, body: 'x' } } }, /not both/],
       'two tests in one condition': [{ only_when: { value: 'text', above: 1, below: 2 } }, /one test/],
       'a condition with no test': [{ only_when: { value: 'text' } }, /needs one of contains/],
@@ -92,6 +93,11 @@ describe("an automation's checks", () => {
       'an unknown currency': [{ notify: { below: 5, currency: 'shells' } }, /not a currency/],
     },
   );
+
+  it('takes patterns in either syntax', () => {
+    const conditions = ['[\\u{1F600}-\\u{1F64F}]', 'a\\-b{'].map((matches) => ({ value: 'text', matches }));
+    assert.deepEqual(checked({ when, only_when: conditions }).only_when, conditions);
+  });
 
   it('lets secrets into env, requests and trigger headers', () => {
     const http = { url: `https://a/${SECRET}`, headers: { Authorization: SECRET }, json: { key: SECRET } };

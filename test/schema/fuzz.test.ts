@@ -105,7 +105,7 @@ notify: { below: 5, currency: EUR }
 
   it('agrees with the YAML library on any text that it wrote', () =>
     holds(200, madeOf(['1.10', '007', 'yes', '~', 'null', ': ', '#', '\n', ' ', '"', 'C:\\']), (text) => {
-      const file = stringify({ when: { app: {} }, do: { env: { A: text } } });
+      const file = stringify({ when: { app: {} }, do: { command: 'env', env: { A: text } } });
       assert.equal(checked(file).do.env.A, parse(file).do.env.A);
     }));
 });

@@ -1,9 +1,10 @@
 import type { Automation } from '../files/automation.ts';
+import { ACTION_KINDS, actionKindOf } from '../kinds.ts';
 import { currenciesOf } from '../money.ts';
 import type { Finding } from '../problem.ts';
 import { namesIn } from '../template.ts';
 import { eventNamesOf, NOTICE_NAMES, valueNamesOf } from '../value-names.ts';
-import { quoted } from '../words.ts';
+import { listOf, quoted } from '../words.ts';
 import { checkAction } from './actions.ts';
 import { checkConditions } from './conditions.ts';
 import { checkSteps } from './steps.ts';
@@ -32,6 +33,12 @@ export function checkAutomation(automation: Automation): Finding[] {
   return [
     ...checkTrigger(when),
     ...checkConditions(automation.only_when, ['only_when'], eventNamesOf(when)),
+    ...found(
+      ['do'],
+      Object.keys(action ?? {}).length > 0 &&
+        !actionKindOf(action) &&
+        `"do" has no action. Add one of ${listOf(ACTION_KINDS, 'or')}`,
+    ),
     ...(action ? checkAction(action, ['do'], names) : []),
     ...(action?.steps
       ? checkSteps({ steps: action.steps, output: action.output }, ['do'], names)

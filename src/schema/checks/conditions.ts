@@ -6,13 +6,16 @@ import { listOf } from '../words.ts';
 import { checkProgram } from './programs.ts';
 import { checkName, checkValues, found, isSecret } from './values.ts';
 
-function patternFault(pattern: string | undefined): string | undefined {
-  try {
-    RegExp(pattern ?? '', 'i');
-    return undefined;
-  } catch (error) {
-    return `"matches" is not a regular expression: ${messageOf(error).split(': ').at(-1)}`;
-  }
+/** Some patterns compile only with Unicode syntax, and some only without. Either will do. */
+function patternFault(pattern: string): string | undefined {
+  const faults = ['i', 'iu'].map((flags) => {
+    try {
+      return void new RegExp(pattern, flags);
+    } catch (error) {
+      return `"matches" is not a regular expression: ${messageOf(error).split(': ').at(-1)}`;
+    }
+  });
+  return faults[1] && faults[0];
 }
 
 function checkComparison(condition: Condition, path: Path, names: ValueName[]): Finding[] {
@@ -33,7 +36,7 @@ function checkComparison(condition: Condition, path: Path, names: ValueName[]): 
       ? found([...path, 'value'], "A condition can't test a secret: history shows the value that it saw")
       : checkName({ name: value, path: [...path, 'value'] }, names)),
     ...found(at, Array.isArray(operand) && operand.length === 0 && `"${given[0]}" can't be empty`),
-    ...found(at, patternFault(condition.matches)),
+    ...found(at, condition.matches && patternFault(condition.matches)),
     ...checkValues(operand, at, names),
   ];
 }
