@@ -5,11 +5,16 @@ import { element, useInnerAria, type Aria } from './toolkit.ts';
 const ToolkitTextArea = element('text-area');
 const ToolkitTextField = element('text-field');
 
+/** The native element inside the toolkit's. */
+export type Control = HTMLInputElement | HTMLTextAreaElement;
+
+const controlOf = (event: Event): Control => (event.currentTarget as unknown as { control: Control }).control;
+
 export interface TextProps {
   /** For screen readers. Draw a visible label beside the control where one is needed. */
   label: string;
   value: string;
-  onInput(value: string, control: HTMLInputElement | HTMLTextAreaElement): void;
+  onInput(value: string, control: Control): void;
   placeholder?: string;
   description?: string;
   invalid?: boolean;
@@ -18,6 +23,7 @@ export interface TextProps {
   code?: boolean;
   aria?: Aria;
   onKeyDown?(event: KeyboardEvent): void;
+  onClick?(control: Control): void;
   onBlur?(): void;
 }
 
@@ -36,10 +42,8 @@ function useTextProps(props: TextProps): Record<string, unknown> {
     'data-code': props.code || undefined,
     onKeyDown: props.onKeyDown,
     onFocusOut: props.onBlur,
-    onInput: (event: Event) => {
-      const { control } = event.currentTarget as unknown as { control: HTMLInputElement };
-      props.onInput(control.value, control);
-    },
+    onClick: (event: Event) => props.onClick?.(controlOf(event)),
+    onInput: (event: Event) => props.onInput(controlOf(event).value, controlOf(event)),
   };
 }
 

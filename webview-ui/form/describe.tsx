@@ -84,7 +84,9 @@ export function Describe(props: {
             Set it up by hand
           </Button>
         )}
-        {!first && draft.text !== draft.origin && <span class="hint">This replaces your changes below.</span>}
+        {!first && description && draft.text !== draft.origin && (
+          <span class="hint">This replaces your changes below.</span>
+        )}
       </div>
       {error && <Banner kind="error">{error}</Banner>}
       {first && (

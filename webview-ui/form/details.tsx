@@ -4,7 +4,7 @@ import { modelsIn, usesOf, type Shelf } from '../../src/schema/uses.ts';
 import type { SavedAutomation } from '../../src/schema/webview/form.ts';
 import { useKept } from '../controls/index.ts';
 import { FormContext, type Form } from './draft/context.ts';
-import type { DraftState, UpdateDraft } from './draft/state.ts';
+import { suggestedName, type DraftState, type UpdateDraft } from './draft/state.ts';
 import { useFormModel } from './draft/use-form.ts';
 import { Fold } from './fields/layout.tsx';
 import { ProblemBoard } from './fields/problems.tsx';
@@ -40,7 +40,7 @@ function modelsOf({ automation, workflows, draft }: Form): (string | undefined)[
 /** The form proper: its sections, the summary beside them, and the buttons below. */
 export function Details({ draft, data, update, revision, ...bar }: Props): JSX.Element {
   const { form, problems } = useFormModel(draft, data, update, revision);
-  const [trial, setTrial] = useKept<Trial | null>('trial', null);
+  const [trial, setTrial] = useKept<(Trial & { of: string }) | null>('trial', null);
   const [sampleTexts, setSampleTexts] = useKept<SampleTexts>('sample', {});
   const models = modelsOf(form);
   const sampled = form.valueNames.filter(
@@ -51,7 +51,11 @@ export function Details({ draft, data, update, revision, ...bar }: Props): JSX.E
     <FormContext.Provider value={form}>
       <ProblemBoard problems={problems}>
         <div class="sections">
-          <Text path={['name']} label="Name" placeholder="What to call it" />
+          <Text
+            path={['name']}
+            label="Name"
+            placeholder={form.automation && !draft.file ? suggestedName(form.automation) : 'What to call it'}
+          />
           <When />
           <OnlyWhen />
           <Do />
@@ -60,7 +64,9 @@ export function Details({ draft, data, update, revision, ...bar }: Props): JSX.E
         </div>
         <div class="review stack">
           <Summary usesModel={models.length > 0} />
-          {trial && <TrialCard trial={trial} onClose={() => setTrial(null)} />}
+          {trial && (
+            <TrialCard trial={trial} stale={trial.of !== draft.text} onClose={() => setTrial(null)} />
+          )}
           {hasEvents && <SampleEvent names={sampled} texts={sampleTexts} onChange={setSampleTexts} />}
           <Fold name="yaml" title="As a file">
             <pre tabIndex={0}>{draft.text}</pre>
@@ -71,7 +77,7 @@ export function Details({ draft, data, update, revision, ...bar }: Props): JSX.E
           update={update}
           models={models.filter((model) => model !== undefined)}
           event={{ values: hasEvents ? sampleFrom(sampled, sampleTexts) : undefined }}
-          onTrial={setTrial}
+          onTrial={(next) => setTrial({ ...next, of: draft.text })}
         />
       </ProblemBoard>
     </FormContext.Provider>

@@ -6,7 +6,7 @@ import { IdeaCards } from './ideas.tsx';
 
 const PARTS = [
   {
-    icon: 'clock',
+    icon: 'clockface',
     title: 'When it runs',
     text: 'On a schedule, or when a file, webhook or feed item arrives. Conditions can narrow that down.',
     example: 'Every morning at 8:00,',

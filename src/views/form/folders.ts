@@ -9,8 +9,8 @@ import { scopeOfFolder, workspaceScopes } from '../scopes.ts';
 export function scopesOnOffer(): Offers['scopes'] {
   const workspaces = vscode.workspace.isTrusted ? workspaceScopes() : [];
   return [
-    { scope: HOME_SCOPE, label: 'Home' },
-    ...workspaces.map((scope) => ({ scope, label: `Workspace: ${basename(scope)}` })),
+    { scope: HOME_SCOPE, label: 'your home' },
+    ...workspaces.map((scope) => ({ scope, label: `the workspace ${basename(scope)}` })),
   ];
 }
 

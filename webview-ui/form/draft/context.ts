@@ -6,7 +6,7 @@ import type { ModelInfo } from '../../../src/schema/model.ts';
 import type { ValueName } from '../../../src/schema/value-names.ts';
 import type { Offers } from '../../../src/schema/webview/form.ts';
 import { useKept } from '../../controls/index.ts';
-import type { Path } from './paths.ts';
+import { valueAt, type Path } from './paths.ts';
 import type { DraftState } from './state.ts';
 import type { KnownWorkflow } from './workflows.ts';
 
@@ -36,6 +36,6 @@ export function useKindSwitch(path: Path, kind: string): (next: string, fresh: J
   const [shelved, setShelved] = useKept<Record<string, Json | undefined>>(`kinds:${path.join('.')}`, {});
   return (next, fresh) => {
     setShelved({ ...shelved, [kind]: get(path) });
-    set(path, shelved[next] ?? fresh);
+    set(path, valueAt(shelved, [next]) ?? fresh);
   };
 }

@@ -1,6 +1,9 @@
+import type { Automation } from '../../../src/schema/files/automation.ts';
 import type { Draft } from '../../../src/schema/rpc/authoring.ts';
 import type { LibraryFile } from '../../../src/schema/rpc/automations.ts';
+import { describeAction, describeTrigger } from '../../../src/schema/sentence.ts';
 import type { FormInput } from '../../../src/schema/webview/form.ts';
+import { capitalised, shorten } from '../../../src/schema/words.ts';
 import { edit } from './rewrite.ts';
 import { settingsOf } from './settings.ts';
 
@@ -44,4 +47,15 @@ export function firstDraft({ scope, key, text = '', name, library = [] }: FormIn
 
 export function isUnsaved({ text, file }: DraftState): boolean {
   return text !== (file?.text ?? '');
+}
+
+/** What a new automation is called if the user names it nothing. */
+export function suggestedName({ when, do: action }: Automation): string {
+  const task = action?.ask?.prompt ?? action?.agent?.instructions;
+  return capitalised(shorten(task ?? (action ? describeAction(action) : describeTrigger(when)), 40));
+}
+
+/** The text to save. A new file needs a name, since its id is made from it. */
+export function finalText({ origin, text, file }: DraftState, automation: Automation): string {
+  return file || automation.name ? text : edit(origin, text, ['name'], suggestedName(automation));
 }

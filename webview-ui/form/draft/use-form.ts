@@ -36,7 +36,7 @@ export function useFormModel(
   revision: number,
 ): { form: Form; problems: Finding[] } {
   const { scope, text, library } = draft;
-  const offers = useAnswer(() => host.offers(), [revision]).value ?? NO_OFFERS;
+  const { value: offers = NO_OFFERS, error: noOffers } = useAnswer(() => host.offers(), [revision]);
   const models = useAnswer(() => host.listModels(), [revision]).value ?? [];
   const workflows = useMemo(() => knownWorkflows(offers, library, scope), [offers, library, scope]);
   const checked = useMemo(() => readDefinition('automation', text), [text]);
@@ -47,9 +47,9 @@ export function useFormModel(
   );
   const trigger = checked.value ?? looseTrigger(data);
   const secrets = offers.secrets.map((name) => valueName(`secrets.${name}`, 'A stored secret'));
+  const failure = linked.error ?? noOffers;
   return {
-    problems:
-      checked.problems ?? (linked.error ? [{ path: [], message: linked.error }] : (linked.value ?? [])),
+    problems: checked.problems ?? (failure ? [{ path: [], message: failure }] : (linked.value ?? [])),
     form: {
       draft,
       offers,

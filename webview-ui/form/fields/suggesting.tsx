@@ -1,9 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { TextArea, TextField, type TextProps } from '../../controls/index.ts';
+import { TextArea, TextField, type Control, type TextProps } from '../../controls/index.ts';
 import { completeValue, completeWhole, type Completion, type Suggestion } from './completion.ts';
-
-type Control = HTMLInputElement | HTMLTextAreaElement;
 
 export interface SuggestingProps {
   /** Makes it a box of this many lines. */
@@ -59,6 +57,7 @@ export function SuggestingText({
   const text: TextProps = {
     ...props,
     onKeyDown,
+    onClick: (control) => (suggestions ? suggest(control, '') : setList(undefined)),
     onBlur: () => setList(undefined),
     onInput(value, control) {
       props.onInput(value);

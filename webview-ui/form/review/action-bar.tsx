@@ -6,7 +6,7 @@ import type { EventChoice } from '../../../src/schema/rpc/runs.ts';
 import type { SavedAutomation } from '../../../src/schema/webview/form.ts';
 import { Button, Dropdown, Icon, Link, locale } from '../../controls/index.ts';
 import { useForm } from '../draft/context.ts';
-import { isUnsaved, startingFrom, type UpdateDraft } from '../draft/state.ts';
+import { finalText, isUnsaved, type UpdateDraft } from '../draft/state.ts';
 import { goTo, useObstacles, type Obstacle } from '../fields/problems.tsx';
 import { host } from '../host.ts';
 import type { Trial } from './trial.tsx';
@@ -62,17 +62,18 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
     // The last keystrokes may not have been checked yet.
     const [problem] = await host.checkDraft(subject);
     if (problem) throw new Error(problem.message);
-    const request = { ...subject, id: file && splitKey(file.key).id, replaces: file?.text };
+    const final = finalText(draft, automation!);
+    const request = { ...subject, text: final, id: file && splitKey(file.key).id, replaces: file?.text };
     const row = await host.save(request).catch((error: unknown) => {
       onStale();
       throw error;
     });
     update((now) => ({
-      ...startingFrom(text),
-      text: now.text,
+      origin: final,
+      text: now.text === text ? final : now.text,
       scope: row.scope,
       library: [],
-      file: { key: row.key, text },
+      file: { key: row.key, text: final },
     }));
   });
   const runNow = attempt(async () => onTrial({ title: 'Run', runId: (await host.runNow(file!.key)).id }));
@@ -95,7 +96,7 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
           <Dropdown
             label="Save to"
             value={scope}
-            options={offers.scopes.map((choice) => ({ value: choice.scope, label: choice.label }))}
+            options={offers.scopes.map((choice) => ({ value: choice.scope, label: `to ${choice.label}` }))}
             onChange={(next) => update((now) => ({ ...now, scope: next }))}
           />
         )}

@@ -107,7 +107,15 @@ function RunResult({ runId }: { runId: string }): JSX.Element {
   );
 }
 
-export function TrialCard({ trial, onClose }: { trial: Trial; onClose(): void }): JSX.Element {
+export function TrialCard({
+  trial,
+  stale,
+  onClose,
+}: {
+  trial: Trial;
+  stale: boolean;
+  onClose(): void;
+}): JSX.Element {
   const card = useRef<HTMLElement>(null);
   useLayoutEffect(() => card.current?.scrollIntoView({ block: 'nearest' }), [trial]);
   return (
@@ -116,6 +124,7 @@ export function TrialCard({ trial, onClose }: { trial: Trial; onClose(): void })
         <h2 class="grow">{trial.title}</h2>
         <IconButton icon="close" label={`Close ${trial.title}`} onClick={onClose} />
       </div>
+      {stale && <p class="hint">From before your latest changes.</p>}
       {'preview' in trial ? (
         <PreviewResult preview={trial.preview} />
       ) : (

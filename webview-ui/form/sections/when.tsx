@@ -182,7 +182,7 @@ export function When(): JSX.Element {
   const at = (key: string): Path => ['when', kind!, key];
   const options = TRIGGER_KINDS.map((value) => ({ value, label: TRIGGERS[value].label }));
   return (
-    <Section path={['when']} title="When" icon="clock">
+    <Section path={['when']} title="When" icon="clockface">
       <Picker
         bare
         label="Trigger"
