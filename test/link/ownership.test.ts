@@ -5,19 +5,12 @@ import { join } from 'node:path';
 import { connectOver, connectToHome } from '../../src/link/connection.ts';
 import { EngineThread } from '../../src/link/engine-thread.ts';
 import { readAddress } from '../../src/link/home.ts';
-import { LastingConnection } from '../../src/link/lasting-connection.ts';
 import { tryLock } from '../../src/link/owner/lock.ts';
 import { afterTest } from '../support/cleanup.ts';
 import { BY_HAND, gate, node } from '../support/engine.ts';
 import { tempFolder } from '../support/folders.ts';
-import { CLI, connect, serve, startCli } from '../support/processes.ts';
+import { CLI, connect, lastingApi, serve, startCli } from '../support/processes.ts';
 import { until } from '../support/until.ts';
-
-function lasting(home) {
-  const connection = new LastingConnection({ home, client: {}, onConnected: async () => {} });
-  afterTest(() => connection.close());
-  return connection.api;
-}
 
 const ownerOtherThan = (api, pid) =>
   until(async () => [await api.status()].find((status) => status.pid !== pid));
@@ -50,7 +43,7 @@ describe('Processes that share a home', () => {
       Object.fromEntries(names.map((name) => [`automations/${name}.yaml`, tick(name)])),
     );
     const servers = [1, 2, 3].map(() => startCli(home, ['serve']));
-    const api = lasting(home);
+    const api = lastingApi(home);
     const records = () => api.history({ limit: 10_000 });
     await until(async () => (await records()).length >= 40);
     const { pid } = await api.status();
@@ -130,7 +123,7 @@ describe('Processes that share a home', () => {
     const home = tempFolder({ 'automations/app.yaml': { when: { app: { events: 'started' } } } });
     const thread = new EngineThread(join(CLI, '../worker.js'), home, assert.fail);
     afterTest(() => thread.stop());
-    const api = lasting(home);
+    const api = lastingApi(home);
     assert.deepEqual([(await api.status()).owner, (await api.status()).pid], ['window', process.pid]);
     const service = startCli(home, ['serve', '--service']);
     assert.equal((await ownerOtherThan(api, process.pid)).owner, 'service');

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { connectToHome } from '../../src/link/connection.ts';
+import { LastingConnection } from '../../src/link/lasting-connection.ts';
 import { afterTest } from './cleanup.ts';
 import { until } from './until.ts';
 
@@ -39,4 +40,11 @@ export async function connect(home, options = {}) {
 export async function serve(home, args = [], options = {}) {
   const server = startCli(home, ['serve', ...args], options);
   return { ...server, api: (await connect(home)).api };
+}
+
+/** Calls that go to whichever process owns the home at the time. */
+export function lastingApi(home) {
+  const connection = new LastingConnection({ home, client: {}, onConnected: async () => {} });
+  afterTest(() => connection.close());
+  return connection.api;
 }

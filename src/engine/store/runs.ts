@@ -154,6 +154,8 @@ export class Runs {
     if (query.agent) where('instr(uses, ?)', JSON.stringify(`agent:${query.agent}`));
     if (query.thread) where('thread = ?', query.thread);
     if (query.numbers) where('number IN (SELECT value FROM json_each(?))', JSON.stringify(query.numbers));
+    // A thread that is not an automation's own is named after its first run.
+    if (query.thread && !query.thread.includes(':')) where('number >= ?', numberOf(query.thread));
     if (query.unread) where('unread = 1');
     if (query.statuses?.every((status) => !isOver({ status }))) where('ticket IS NOT NULL');
     if (query.statuses) where('instr(?, status)', query.statuses.join(' '));

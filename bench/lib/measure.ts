@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { mochaHooks } from '../../test/support/cleanup.ts';
+
+/** Ends the processes and removes the folders that the test helpers made. */
+export const cleanUp = mochaHooks.afterEach;
+
+export function percentile(values, fraction) {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * fraction))];
+}
+
+export const median = (values) => percentile(values, 0.5);
+
+/** Milliseconds. */
+export async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+export async function repeat(times, work) {
+  const results = [];
+  while (results.length < times) results.push(await work(results.length));
+  return results;
+}
+
+/** Resident memory in MB. */
+export function memoryOf(pid) {
+  return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024;
+}
+
+/** CPU time so far in milliseconds, over all of its threads. Linux only. */
+export function cpuTimeOf(pid) {
+  const [utime, stime] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(utime) + Number(stime)) * 10;
+}
+
+export const figure = (value) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
+
+/** Prints a row of a Markdown table. */
+export function row(...cells) {
+  console.log(`| ${cells.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)).join(' | ')} |`);
+}
+
+export function heading(...cells) {
+  row(...cells);
+  row(...cells.map(() => '---'));
+}

@@ -1,0 +1,4 @@
+import { installAndBuild, node } from './lib/steps.js';
+
+await installAndBuild();
+process.exitCode = (await node(['--import', 'tsx', 'test/chaos/main.ts', ...process.argv.slice(2)])) ? 0 : 1;
