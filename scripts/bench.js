@@ -17,5 +17,5 @@ console.log(
 );
 for (const name of chosen) {
   console.log(`\n## ${name}\n`);
-  if (!(await succeeds(node, ['--import', 'tsx', `bench/${name}.ts`]))) process.exitCode = 1;
+  if (!(await succeeds(node, ['--import', 'tsx/esm', `bench/${name}.ts`]))) process.exitCode = 1;
 }

@@ -16,7 +16,7 @@ function* endlessly(start) {
 
 const aliasBomb = Array.from(
   { length: 30 },
-  (_, n) => `a${n}: &a${n} [${Array(9).fill(n === 0 ? 'x' : `*a${n - 1}`)}]`,
+  (_, n) => `      a${n}: &a${n} [${Array(9).fill(n === 0 ? 'x' : `*a${n - 1}`)}]`,
 ).join('\n');
 
 describe('Input past a limit', () => {
@@ -28,7 +28,7 @@ describe('Input past a limit', () => {
     });
     const automations = {
       huge: '',
-      bomb: aliasBomb,
+      bomb: `when: { app: {} }\ndo:\n  http:\n    url: ${endless.url}\n    json:\n${aliasBomb}`,
       deep: `when: ${'['.repeat(100_000)}`,
       feed: { when: { feed: { url: `${endless.url}/feed` } } },
       page: { when: { page: { url: `${endless.url}/page` } } },

@@ -84,7 +84,8 @@ export class Queue {
   isBusy(key: string): boolean {
     const lane = this.lanes.get(key);
     return (
-      lane !== undefined && (lane.active.size > 0 || lane.waiting.some(({ run }) => run.reason !== LOOP))
+      lane !== undefined &&
+      (lane.active.size > 0 || lane.waiting.some(({ run }) => run.reason !== LOOP && run.cause !== 'agent'))
     );
   }
 

@@ -63,7 +63,7 @@ export interface TriggerContext extends StoredContext {
    */
   commit<Result>(work: (intake: Intake) => Result): Promise<Result>;
   setStatus(status: TriggerStatus): void;
-  /** Whether a run of this automation is running or waiting its turn. One held as a loop does not count. */
+  /** Whether a run of this automation is running or waiting its turn. One put off, as a loop or by an agent, does not count. */
   isBusy(): boolean;
 }
 
