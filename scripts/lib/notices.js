@@ -1,7 +1,14 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const RULE = '-'.repeat(80);
+
+/** Code that a package has copied into itself has no manifest, and counts as that package's. */
+function packageOf(file) {
+  const [folder, parent] = /^([^:]*)node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [];
+  return !folder || existsSync(join(folder, 'package.json')) ? folder : packageOf(parent);
+}
 
 async function noticeOf(folder) {
   const { name, version, license } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
@@ -20,9 +27,7 @@ export async function thirdPartyNotices(results) {
   const inputs = results.flatMap(({ metafile }) =>
     Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs)),
   );
-  const folders = new Set(
-    inputs.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
-  );
+  const folders = new Set(inputs.flatMap((file) => packageOf(file) ?? []));
   const notices = new Set(await Promise.all([...folders].map(noticeOf)));
   return `${['Unprompted includes the following software.', ...[...notices].toSorted()].join(`\n\n${RULE}\n\n`)}\n`;
 }
