@@ -1,3 +1,5 @@
+export const FORM = 'application/x-www-form-urlencoded';
+
 /** `text/html` of `Text/HTML; charset=utf-8`. */
 export function mediaTypeOf(contentType: string | null | undefined): string {
   return (contentType ?? '').split(';', 1)[0]!.trim().toLowerCase();

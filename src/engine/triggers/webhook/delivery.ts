@@ -4,10 +4,9 @@ import { messageOf } from '../../../schema/errors.ts';
 import type { Json } from '../../../schema/json.ts';
 import { lookUp } from '../../../schema/template.ts';
 import { parseOutsideJson, structureIn, TooDeep } from '../../net/json.ts';
-import { charsetOf, isJsonType, mediaTypeOf } from '../../net/text.ts';
+import { charsetOf, FORM, isJsonType, mediaTypeOf } from '../../net/text.ts';
 import { Refusal } from './reply.ts';
 
-const FORM = 'application/x-www-form-urlencoded';
 const MOST_FIELDS = 10_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
