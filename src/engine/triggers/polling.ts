@@ -61,12 +61,12 @@ function statusOf(checks: Map<Polled, LastCheck>, every: number): TriggerStatus 
 
 /** Checks each of `polled` until the trigger stops. One that is slow or failing holds up no other. */
 export async function keepPolling(context: TriggerContext, every: number, polled: Polled[]): Promise<void> {
-  const { services, state, signal, reason } = context;
+  const { services, state, signal, news } = context;
   const { clock } = services;
   const prefixes = polled.map(({ prefix }) => prefix);
   // What happened during a pause starts nothing, and neither does what is on an address that is new.
   const stale = (state.get<string[]>('polled') ?? []).filter(
-    (prefix) => reason === 'enabled' || !prefixes.includes(prefix),
+    (prefix) => news === 'enabled' || !prefixes.includes(prefix),
   );
   if (stale.length > 0 || state.get<string[]>('polled')?.join() !== prefixes.join()) {
     await context
@@ -109,10 +109,9 @@ export async function keepPolling(context: TriggerContext, every: number, polled
   };
 
   context.setStatus({ text: 'Checking' });
-  const carriesOn = reason === 'started' || reason === 'takeover';
   for (const one of polled) {
     const last = state.get<LastCheck>(`${one.prefix}check`);
     if (!last || last.at > clock.now()) void check(one);
-    else plan(one, last, carriesOn && !last.fault ? nextCheck(last, every) : (last.notBefore ?? 0));
+    else plan(one, last, !news && !last.fault ? nextCheck(last, every) : (last.notBefore ?? 0));
   }
 }

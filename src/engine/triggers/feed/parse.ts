@@ -32,7 +32,7 @@ export interface Feed {
   entries: Entry[];
 }
 
-type Parsed = ReturnType<typeof parseFeed>;
+type Parsed = ReturnType<typeof parseFeed<string>>;
 type FeedOf<Format> = Extract<Parsed, { format: Format }>['feed'];
 
 const markup = (value: string | undefined, type: Markup['type']): Markup | undefined =>

@@ -27,7 +27,7 @@ function pauseAfter(error: unknown, failures: number, retry: number): number {
 async function keepReading(settings: Settings, context: TriggerContext, inbox: Inbox): Promise<void> {
   const { services, signal, setStatus } = context;
   // What was sent during a pause starts nothing.
-  if (context.reason === 'enabled') await inbox.forgetPlace().catch(services.report);
+  if (context.news === 'enabled') await inbox.forgetPlace().catch(services.report);
   let retry = DEFAULT_RETRY;
   let failures = 0;
   for (;;) {
