@@ -11,15 +11,15 @@ function element(tag, ...parts) {
 }
 const sequence = (...parts) => element(0x30, ...parts);
 
-/** A fresh RSA key with a certificate for 127.0.0.1, so that no private key is kept in the repository. */
-export function selfSigned() {
+/** A fresh RSA key with a certificate for `host`, so that no private key is kept in the repository. */
+export function selfSigned(host) {
   const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const sha256WithRsa = sequence(hex('06092a864886f70d01010b0500'));
   const name = sequence(element(0x31, sequence(hex('0603550403'), element(0x0c, Buffer.from('Test')))));
   const validity = sequence(
     ...['200101000000Z', '491231000000Z'].map((time) => element(0x17, Buffer.from(time))),
   );
-  const forLoopback = sequence(hex('0603551d11'), element(0x04, sequence(hex('87047f000001'))));
+  const forHost = sequence(hex('0603551d11'), element(0x04, sequence(element(0x82, Buffer.from(host)))));
   const versionAndSerial = hex('a003020102020101');
   const spki = publicKey.export({ type: 'spki', format: 'der' });
   const signed = sequence(
@@ -29,7 +29,7 @@ export function selfSigned() {
     validity,
     name,
     spki,
-    element(0xa3, sequence(forLoopback)),
+    element(0xa3, sequence(forHost)),
   );
   const der = sequence(signed, sha256WithRsa, element(0x03, hex('00'), sign('sha256', signed, privateKey)));
   const lines = der.toString('base64').match(/.{1,64}/g);

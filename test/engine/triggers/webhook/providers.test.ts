@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { generateKeyPairSync, sign } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HttpClient } from '../../../../src/engine/net/client.ts';
 import { Delivery } from '../../../../src/engine/triggers/webhook/delivery.ts';
 import { PROVIDERS } from '../../../../src/engine/triggers/webhook/providers/registry.ts';
 import { WEBHOOK_PROVIDERS } from '../../../../src/schema/kinds.ts';
@@ -10,7 +9,7 @@ import { selfSigned } from '../../../support/certificate.ts';
 import { eventsOf } from '../../../support/events.ts';
 import { fakeTime } from '../../../support/fake-clock.ts';
 import { SHARED_DATA } from '../../../support/folders.ts';
-import { startServer } from '../../../support/http.ts';
+import { standInFor } from '../../../support/proxy.ts';
 import { post, SECRET, startWebhook } from '../../../support/webhooks.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
@@ -24,18 +23,13 @@ const taken = async (hook) => (await eventsOf(hook, 'hook')).map(({ webhook }) =
 const signedBy = (provider, body, time = Date.now()) =>
   PROVIDERS[provider].sign(body, { secret: async () => SECRET, services: { clock: { now: () => time } } });
 
-/** What the engine would ask of Amazon goes to a loopback server. */
+/** Whatever the engine asks of any outside host goes, through a proxy, to a loopback server. */
 async function startSns(topic, answer) {
-  const amazon = await startServer(answer);
-  const hook = await startWebhook({ provider: 'sns', topic_arn: topic });
-  const asked = [];
-  hook.services.shared(HttpClient).fetch = (url, options) => {
-    asked.push(url);
-    return fetch(amazon.url + new URL(url).pathname, options);
-  };
+  const { env, requests, tunnels } = await standInFor(new URL(SNS).host, answer);
+  const hook = await startWebhook({ provider: 'sns', topic_arn: topic }, { env });
   const send = async (message) =>
     (await post(hook.url, JSON.stringify(message), { 'content-type': 'text/plain; charset=UTF-8' })).status;
-  return { ...hook, asked, send };
+  return { ...hook, requests, tunnels, send };
 }
 
 describe('Webhook providers', () => {
@@ -219,7 +213,7 @@ describe('Webhook providers', () => {
   });
 
   it('Amazon SNS: confirms a subscription, and trusts only its own topic and host', async () => {
-    const { key, cert } = selfSigned();
+    const { key, cert } = selfSigned('signer.example');
     let isDown = true;
     const hook = await startSns(TOPIC, () => (isDown ? { status: 503 } : cert));
     const message = (Type, more = {}) => {
@@ -253,7 +247,8 @@ describe('Webhook providers', () => {
       [await hook.send(message('Notification')), await hook.send(message('Notification'))],
       [202, 200],
     );
-    assert.deepEqual(hook.asked, [`${SNS}/key.pem`, `${SNS}/key.pem`, subscription.SubscribeURL]);
+    assert.deepEqual(hook.requests.map(({ url }) => url), ['/key.pem', '/key.pem', '/?Action=ConfirmSubscription']);
+    assert.deepEqual([...new Set(hook.tunnels)], ['sns.eu-west-1.amazonaws.com:443']);
     assert.deepEqual(
       (await hook.finished('hook')).map(({ result }) => result),
       ['Disk "full"'],
