@@ -84,10 +84,11 @@ export async function keepPolling(context: TriggerContext, every: number, polled
 
   const plan = (one: Polled, last: LastCheck, due: number): void => {
     checks.set(one, last);
+    if (due <= clock.now()) return void check(one);
     context.setStatus(statusOf(checks, every));
     const onTime = clock.at(due, () => void check(one));
     // Should the clock be set back, the wait is still no longer than was meant.
-    const atLatest = clock.after(Math.max(0, due - clock.now()) + SECOND, () => void check(one));
+    const atLatest = clock.after(due - clock.now() + SECOND, () => void check(one));
     timers.set(one, () => [onTime, atLatest].forEach((cancel) => cancel()));
   };
 
@@ -105,7 +106,8 @@ export async function keepPolling(context: TriggerContext, every: number, polled
     }
     // If this is not kept, the next start only checks sooner.
     await context.commit(() => state.set(`${one.prefix}check`, last)).catch(() => undefined);
-    if (!signal.aborted) plan(one, last, nextCheck(last, every));
+    // A check that outlasts `every` still shows its outcome, and leaves the server a pause.
+    if (!signal.aborted) plan(one, last, Math.max(nextCheck(last, every), clock.now() + SECOND / 2));
   };
 
   context.setStatus({ text: 'Checking' });

@@ -142,7 +142,7 @@ describe('A webhook delivery', () => {
     const third = () => hook.send('3', { 'idempotency-key': 'third' });
     const refused = await third();
     assert.deepEqual([refused.status, refused.headers['retry-after']], [429, '30']);
-    await hook.api.stopRun(first.json.run_id);
+    await hook.api.stop(first.json.run_id);
     await until(async () => (await third()).status === 202);
   });
 
