@@ -25,12 +25,14 @@ export interface CallOptions {
   onPiece?(text: string | undefined, tokens: number): void;
 }
 
+export const tokensOf = (text: string): number => text.length / CHARACTERS_A_TOKEN;
+
 function tokensIn(message: ModelMessage): number {
-  if (message.role === 'tool') return message.text.length / CHARACTERS_A_TOKEN;
+  if (message.role === 'tool') return tokensOf(message.text);
   if (message.role === 'assistant')
-    return (message.text.length + JSON.stringify(message.calls).length) / CHARACTERS_A_TOKEN;
+    return tokensOf(message.text + JSON.stringify(message.calls));
   return message.content.reduce(
-    (sum, part) => sum + (part.type === 'text' ? part.text.length / CHARACTERS_A_TOKEN : TOKENS_AN_IMAGE),
+    (sum, part) => sum + (part.type === 'text' ? tokensOf(part.text) : TOKENS_AN_IMAGE),
     0,
   );
 }
@@ -38,7 +40,7 @@ function tokensIn(message: ModelMessage): number {
 /** For a limit that must hold before the call, and for providers that report no usage. */
 export function estimateTokens({ system, messages }: Pick<Prompt, 'system' | 'messages'>): number {
   return Math.ceil(
-    messages.reduce((sum, message) => sum + tokensIn(message), system.length / CHARACTERS_A_TOKEN),
+    messages.reduce((sum, message) => sum + tokensIn(message), tokensOf(system)),
   );
 }
 
@@ -91,7 +93,7 @@ export async function callModel(
     cancelSilence();
     cancelSilence = services.clock.after(LONGEST_SILENCE, giveUp);
     try {
-      options.onPiece?.(text, (text ?? hidden ?? '').length / CHARACTERS_A_TOKEN);
+      options.onPiece?.(text, tokensOf(text ?? hidden ?? ''));
     } catch (error) {
       controller.abort(error);
     }

@@ -80,3 +80,8 @@ export async function watchMemory(context: ActionContext, error?: unknown): Prom
     services.notices.post({ key, runId: run.id, level: 'error', title: name, text }),
   );
 }
+
+export function stepLimit({ automation }: ActionContext): RunError {
+  const { steps } = automation.spec.limits;
+  return new RunError('limit', `It reached its limit of ${steps} steps without finishing. To allow more, raise limits.steps`);
+}
