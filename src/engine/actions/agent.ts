@@ -26,6 +26,9 @@ export const action: ActionModule<ActionSettings<'agent'>> = {
   async preview(settings, context) {
     const { brief, permissions } = await assignmentOf(settings, context);
     const model = settings.acp === undefined ? brief.model : joinCommand(launchOf(settings.acp).argv);
-    return [...previewOf({ ...brief, model }, context), { label: 'Tools', content: permissions.listed.join('\n') }];
+    return [
+      ...previewOf({ ...brief, model }, context),
+      { label: 'Tools', content: permissions.listed.join('\n') },
+    ];
   },
 };

@@ -6,7 +6,10 @@ import { realPathOf } from '../definitions/scope-files.ts';
 import type { ActionContext, Outcome } from './action.ts';
 
 /** Runs `work` in a fresh git worktree of `context.cwd`, and gives it the matching folder there. */
-export async function inWorktree(context: ActionContext, work: (cwd: string) => Promise<Outcome>): Promise<Outcome> {
+export async function inWorktree(
+  context: ActionContext,
+  work: (cwd: string) => Promise<Outcome>,
+): Promise<Outcome> {
   const worktrees = context.services.shared(Worktrees);
   const { live } = context.services.shared(Checkouts);
   const worktree = await worktrees.make(context);

@@ -13,16 +13,26 @@ const KNOWN_AGENTS: { names: string[]; argv: string[]; env?: Launch['env'] }[] =
   { names: ['codex'], argv: ['codex-acp'], env: { INITIAL_AGENT_MODE: 'read-only' } },
   { names: ['gemini', 'gemini-cli'], argv: ['gemini', '--acp'] },
   { names: ['copilot', 'copilot-cli'], argv: ['copilot', '--acp', '--stdio'] },
-  { names: ['opencode', 'opencode-ai'], argv: ['opencode', 'acp'], env: { OPENCODE_PERMISSION: '{"*":"ask"}' } },
+  {
+    names: ['opencode', 'opencode-ai'],
+    argv: ['opencode', 'acp'],
+    env: { OPENCODE_PERMISSION: '{"*":"ask"}' },
+  },
 ];
 
-const programName = (word: string): string => word.replace(/^.*[/\\]/, '').replace(/\.(?:exe|cmd)$|@.*$/i, '').toLowerCase();
+const programName = (word: string): string =>
+  word
+    .replace(/^.*[/\\]/, '')
+    .replace(/\.(?:exe|cmd)$|@.*$/i, '')
+    .toLowerCase();
 
 /** `acp` is a known agent's name, or a command. One that starts a known agent, say through npx, gets its settings. */
 export function launchOf(acp: CommandLine): Launch {
   const words = splitCommand(acp);
   const programs = words.map(programName);
-  const known = KNOWN_AGENTS.find(({ names, argv }) => [...names, argv[0]!].some((name) => programs.includes(name)));
+  const known = KNOWN_AGENTS.find(({ names, argv }) =>
+    [...names, argv[0]!].some((name) => programs.includes(name)),
+  );
   const byName = words.length === 1 && known?.names.includes(words[0]!.toLowerCase());
   return {
     name: known?.names[0] ?? programs[0]!,

@@ -13,9 +13,15 @@ const SHELL_SYNTAX = /[$`\\;&|<>(){}[\]*?!#\n]/;
 const inputOf = ({ rawInput }: ToolCallUpdate): JsonObject => (isObject(rawInput) ? rawInput : {});
 
 function pathsOf(call: ToolCallUpdate): string[] {
-  const named = Object.entries(inputOf(call)).filter(([key]) => /^(?:file_?|absolute_|dir_)?path$/i.test(key));
+  const named = Object.entries(inputOf(call)).filter(([key]) =>
+    /^(?:file_?|absolute_|dir_)?path$/i.test(key),
+  );
   const inDiffs = (call.content ?? []).flatMap((content) => (content.type === 'diff' ? content.path : []));
-  return [...(call.locations ?? []).map(({ path }) => path), ...inDiffs, ...named.flatMap(([, value]) => stringsIn(value))];
+  return [
+    ...(call.locations ?? []).map(({ path }) => path),
+    ...inDiffs,
+    ...named.flatMap(([, value]) => stringsIn(value)),
+  ];
 }
 
 function checkExecute(call: ToolCallUpdate, permissions: Permissions): void {
@@ -23,14 +29,17 @@ function checkExecute(call: ToolCallUpdate, permissions: Permissions): void {
   const { command } = inputOf(call);
   if (Array.isArray(command)) return permissions.checkCommand(command.map(String));
   const active = typeof command === 'string' && command.replaceAll(/'[^']*'|"[^"$`\\!]*"/g, '');
-  if (active === false || SHELL_SYNTAX.test(active)) throw new Refusal('Only "run" allows a shell line', 'run');
+  if (active === false || SHELL_SYNTAX.test(active))
+    throw new Refusal('Only "run" allows a shell line', 'run');
   return permissions.checkCommand(splitCommand(command as string));
 }
 
 /** Agents write `SERVER/TOOL` as `mcp__SERVER__TOOL`, `SERVER_TOOL` or the like. */
 function checkOther({ name, title }: ToolCallUpdate, permissions: Permissions): void {
   const called = (name ?? title ?? '').replace(/^mcp__/, '');
-  const server = permissions.servers.find((known) => called.startsWith(known) && /^[_/.-]/.test(called.slice(known.length)));
+  const server = permissions.servers.find(
+    (known) => called.startsWith(known) && /^[_/.-]/.test(called.slice(known.length)),
+  );
   if (!server) throw new Refusal(`${called || 'That'} is not among this automation's tools`);
   permissions.checkTool(`${server}/${called.slice(server.length).replace(/^[_/.-]+/, '')}`);
 }
@@ -54,7 +63,8 @@ export function judgeRequest(call: ToolCallUpdate, permissions: Permissions): st
     case 'fetch': {
       const { url } = inputOf(call);
       if (typeof url === 'string') fetchGuard(hosts).url(new URL(url));
-      else if (!hosts.includes('*')) throw new Refusal('It names no address, and only hosts: ["*"] allows any');
+      else if (!hosts.includes('*'))
+        throw new Refusal('It names no address, and only hosts: ["*"] allows any');
       break;
     }
     case 'execute':

@@ -1,4 +1,9 @@
-import type { RequestPermissionRequest, RequestPermissionResponse, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type {
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk';
 import { messageOf } from '../../schema/errors.ts';
 import type { Json } from '../../schema/json.ts';
 import { tokensOf } from '../models/call.ts';
@@ -60,20 +65,24 @@ export class AcpTurn {
       if (error instanceof Refusal) await tellOfRefusal(error, this.context);
     }
     const option = this.context.signal.aborted ? undefined : options.find((offered) => offered.kind === kind);
-    return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+    return {
+      outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
+    };
   }
 
   /** Logs what it has said since its last call, and gives the last thing that it said. */
   endMessage(): string {
     const text = this.unlogged.trim();
     this.unlogged = '';
-    if (text) this.context.log({ type: 'message', role: 'assistant', text, model: this.context.run.usage.model });
+    if (text)
+      this.context.log({ type: 'message', role: 'assistant', text, model: this.context.run.usage.model });
     return (this.lastMessage = text || this.lastMessage);
   }
 
   /** Once the agent is gone, however it ended. */
   async recordChanges(): Promise<void> {
-    for (const [path, before] of this.copies) await recordNewState(path, before, this.context).catch(this.context.services.report);
+    for (const [path, before] of this.copies)
+      await recordNewState(path, before, this.context).catch(this.context.services.report);
   }
 
   private note(update: ToolCallUpdate): Call {
@@ -94,7 +103,13 @@ export class AcpTurn {
   /** Not when the call is first heard of: its input comes later. */
   private announce(call: Call): void {
     const { toolCallId: id, name, title, kind, rawInput } = call.known;
-    if (!call.logged) this.context.log({ type: 'tool_call', id, name: name ?? title ?? kind ?? 'tool', input: (rawInput ?? null) as Json });
+    if (!call.logged)
+      this.context.log({
+        type: 'tool_call',
+        id,
+        name: name ?? title ?? kind ?? 'tool',
+        input: (rawInput ?? null) as Json,
+      });
     call.logged = true;
   }
 
@@ -104,7 +119,13 @@ export class AcpTurn {
     this.announce(call);
     const { clock, secrets } = this.context.services;
     const output = clipMarked(secrets.mask.text(text), LONGEST_RESULT);
-    this.context.log({ type: 'tool_result', id: call.known.toolCallId, outcome, output, ms: clock.now() - call.started });
+    this.context.log({
+      type: 'tool_result',
+      id: call.known.toolCallId,
+      outcome,
+      output,
+      ms: clock.now() - call.started,
+    });
     this.tokens += tokensOf(output);
   }
 }

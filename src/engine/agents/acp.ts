@@ -38,16 +38,31 @@ async function mcpServerOf(name: string, context: ToolContext): Promise<acp.McpS
 }
 
 /** Agents offer their modes as such, or as a setting. */
-async function restrict(agent: Agent, { sessionId, modes, configOptions }: acp.NewSessionResponse, readOnly: boolean): Promise<void> {
+async function restrict(
+  agent: Agent,
+  { sessionId, modes, configOptions }: acp.NewSessionResponse,
+  readOnly: boolean,
+): Promise<void> {
   const setting = configOptions?.find(({ category }) => category === 'mode');
-  const ofSetting = setting?.type === 'select' ? setting.options.flatMap((option) => ('value' in option ? option : option.options)) : [];
-  const mode = strictestMode(modes?.availableModes.map(({ id }) => id) ?? ofSetting.map(({ value }) => value), readOnly);
+  const ofSetting =
+    setting?.type === 'select'
+      ? setting.options.flatMap((option) => ('value' in option ? option : option.options))
+      : [];
+  const mode = strictestMode(
+    modes?.availableModes.map(({ id }) => id) ?? ofSetting.map(({ value }) => value),
+    readOnly,
+  );
   if (mode === undefined) return;
   if (modes) await agent.request('session/set_mode', { sessionId, modeId: mode });
   else await agent.request('session/set_config_option', { sessionId, configId: setting!.id, value: mode });
 }
 
-async function converse(agent: Agent, parts: ContentPart[], mcpServers: acp.McpServer[], context: ToolContext): Promise<acp.PromptResponse> {
+async function converse(
+  agent: Agent,
+  parts: ContentPart[],
+  mcpServers: acp.McpServer[],
+  context: ToolContext,
+): Promise<acp.PromptResponse> {
   const { agentCapabilities } = await agent.request('initialize', {
     protocolVersion: acp.PROTOCOL_VERSION,
     clientCapabilities: {},
@@ -69,11 +84,17 @@ async function converse(agent: Agent, parts: ContentPart[], mcpServers: acp.McpS
 
 /** The protocol has no roles, so earlier exchanges are retold. */
 function retell(message: ModelMessage): ContentPart[] {
-  if (message.role === 'user') return [{ type: 'text', text: 'An earlier run was asked:' }, ...message.content];
+  if (message.role === 'user')
+    return [{ type: 'text', text: 'An earlier run was asked:' }, ...message.content];
   return [{ type: 'text', text: `It answered: ${message.text}` }];
 }
 
-async function drive(launch: Launch, parts: ContentPart[], turn: AcpTurn, context: ToolContext): Promise<acp.PromptResponse> {
+async function drive(
+  launch: Launch,
+  parts: ContentPart[],
+  turn: AcpTurn,
+  context: ToolContext,
+): Promise<acp.PromptResponse> {
   const servers: acp.McpServer[] = [];
   for (const name of context.permissions.servers) servers.push(await mcpServerOf(name, context));
   const child = await startPiped(launch.argv, { ...launch.env, ...context.surroundings.env }, context);
@@ -95,13 +116,17 @@ async function drive(launch: Launch, parts: ContentPart[], turn: AcpTurn, contex
         }
       })
       .onRequest('session/request_permission', ({ params }) => turn.permit(params).catch(endAtLimit))
-      .connectWith(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)), (agent) => converse(agent, parts, servers, context));
+      .connectWith(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)), (agent) =>
+        converse(agent, parts, servers, context),
+      );
     if (limit) throw limit;
     return response;
   } catch (error) {
     await child.end();
     context.signal.throwIfAborted();
-    throw limit ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`);
+    throw (
+      limit ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`)
+    );
   } finally {
     await child.end();
     turn.endMessage();
@@ -114,11 +139,17 @@ export async function runCodingAgent(launch: Launch, brief: Brief, context: Tool
   await learnSecrets(context);
   logMessage(context, 'system', [{ type: 'text', text: system }]);
   logMessage(context, 'user', content);
-  const parts: ContentPart[] = [{ type: 'text', text: system }, ...tailOf(context).flatMap(retell), ...content];
+  const parts: ContentPart[] = [
+    { type: 'text', text: system },
+    ...tailOf(context).flatMap(retell),
+    ...content,
+  ];
   const turn = new AcpTurn(context);
   turn.tokens = estimateTokens({ system: '', messages: [{ role: 'user', content: parts }] });
   checkTokens(context, turn.tokens);
-  const { stopReason } = await drive(launch, parts, turn, context).finally(() => (context.run.usage.tokens += Math.ceil(turn.tokens)));
+  const { stopReason } = await drive(launch, parts, turn, context).finally(
+    () => (context.run.usage.tokens += Math.ceil(turn.tokens)),
+  );
   const text = turn.endMessage();
   if (stopReason !== 'end_turn') {
     const [reason, words] = STOP_REASONS[stopReason] ?? ['agent_error', 'stopped before it finished'];

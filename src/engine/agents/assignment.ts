@@ -40,14 +40,24 @@ function foldersOf({ folders = [] }: Settings, context: PreviewContext): string[
   }
 }
 
-function hostsOf(settings: Settings, agent: Agent | undefined, { automation, surroundings }: PreviewContext): string[] {
+function hostsOf(
+  settings: Settings,
+  agent: Agent | undefined,
+  { automation, surroundings }: PreviewContext,
+): string[] {
   const { feed, page, stream } = automation.spec.when;
   const texts = [settings.instructions, agent?.instructions, feed?.url, page?.url, stream?.url].flat();
-  return [...new Set([...(surroundings.hosts ?? []), ...hostsNamedIn(texts.filter((text) => text !== undefined))])];
+  return [
+    ...new Set([...(surroundings.hosts ?? []), ...hostsNamedIn(texts.filter((text) => text !== undefined))]),
+  ];
 }
 
 /** A knowledge file lies beside the agent's file, or where that file's paths start. */
-async function readKnowledge(path: string, { file, scope, id }: Definition<Agent>, context: PreviewContext): Promise<string> {
+async function readKnowledge(
+  path: string,
+  { file, scope, id }: Definition<Agent>,
+  context: PreviewContext,
+): Promise<string> {
   const places = [resolvePath(baseFolderOf(scope), path), resolvePath(dirname(file), path)];
   const real = realPathOf(places.find(exists) ?? places[0]!);
   const home = realPathOf(context.services.home);
@@ -58,7 +68,10 @@ async function readKnowledge(path: string, { file, scope, id }: Definition<Agent
     if (content.type !== 'text') throw new Error(`${path} is an image; use "attach" for those`);
     return `Knowledge from ${path}:\n${content.text}`;
   } catch (error) {
-    throw new RunError('invalid_definition', `The knowledge of the agent ${id} can't be read. ${messageOf(error)}`);
+    throw new RunError(
+      'invalid_definition',
+      `The knowledge of the agent ${id} can't be read. ${messageOf(error)}`,
+    );
   }
 }
 
@@ -75,10 +88,17 @@ function describeLimits({ files, hosts, patterns, runsAnything }: Permissions): 
 export async function assignmentOf(settings: Settings, context: PreviewContext): Promise<Assignment> {
   const { instructions, name, model, attach, returns, tools = [] } = settings;
   const agent = name === undefined ? undefined : context.library.agent(context.scope, name);
-  if (name !== undefined && !agent) throw new RunError('invalid_definition', `The agent "${name}" is missing, or its file has an error`);
+  if (name !== undefined && !agent)
+    throw new RunError('invalid_definition', `The agent "${name}" is missing, or its file has an error`);
   const files = new Confinement(context, foldersOf(settings, context));
-  const permissions = new Permissions([...tools, ...(agent?.spec.tools ?? [])], files, hostsOf(settings, agent?.spec, context));
-  const knowledge = await Promise.all((agent?.spec.knowledge ?? []).map((path) => readKnowledge(path, agent!, context)));
+  const permissions = new Permissions(
+    [...tools, ...(agent?.spec.tools ?? [])],
+    files,
+    hostsOf(settings, agent?.spec, context),
+  );
+  const knowledge = await Promise.all(
+    (agent?.spec.knowledge ?? []).map((path) => readKnowledge(path, agent!, context)),
+  );
   const remembered = startOf(recall(context), LONGEST_MEMORY);
   const background = [
     describeLimits(permissions),

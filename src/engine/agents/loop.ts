@@ -36,7 +36,13 @@ async function execute(call: ToolCall, tool: Tool | undefined, context: ToolCont
 }
 
 /** Answers the call, and gives the images that must follow in a message of their own. */
-function finalise(call: ToolCall, { outcome, result }: Executed, ms: number, conversation: Conversation, context: ToolContext): ContentPart[] {
+function finalise(
+  call: ToolCall,
+  { outcome, result }: Executed,
+  ms: number,
+  conversation: Conversation,
+  context: ToolContext,
+): ContentPart[] {
   const blind = conversation.model.images === false;
   const parts: ContentPart[] = typeof result === 'string' ? [{ type: 'text', text: result }] : result;
   const imageNote = blind ? "(An image, which this model can't see)" : '(An image, which follows)';
@@ -45,10 +51,18 @@ function finalise(call: ToolCall, { outcome, result }: Executed, ms: number, con
   context.log({ type: 'tool_result', id: call.id, outcome, output, ms });
   conversation.addResult(call, typeof result === 'string' ? output : asData(call.name, output));
   const images = parts.filter(({ type }) => type === 'image' && !blind);
-  return images.flatMap((image) => [{ type: 'text', text: asData('image of', `${call.name} ${JSON.stringify(call.input)}`) }, image]);
+  return images.flatMap((image) => [
+    { type: 'text', text: asData('image of', `${call.name} ${JSON.stringify(call.input)}`) },
+    image,
+  ]);
 }
 
-async function answerCalls(calls: ToolCall[], toolbox: Toolbox, conversation: Conversation, context: ToolContext): Promise<void> {
+async function answerCalls(
+  calls: ToolCall[],
+  toolbox: Toolbox,
+  conversation: Conversation,
+  context: ToolContext,
+): Promise<void> {
   const { clock } = context.services;
   const images: ContentPart[] = [];
   for (const [place, call] of calls.entries()) {

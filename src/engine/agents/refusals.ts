@@ -11,7 +11,10 @@ interface Told {
 }
 
 /** Offers to allow a refused tool: once in a run, and not again within a day for the same tool. */
-export async function tellOfRefusal({ grant }: Refusal, { services, automation, run }: ActionContext): Promise<void> {
+export async function tellOfRefusal(
+  { grant }: Refusal,
+  { services, automation, run }: ActionContext,
+): Promise<void> {
   if (grant === undefined || run.cause === 'test') return;
   const { key, name } = automation;
   const state = new State(services.store, key, 'agents');

@@ -8,7 +8,11 @@ class Tasks {
 }
 
 /** Does `work` once the agent has room for another task. */
-export async function asTask<Result>(agentKey: string, { services, run, signal }: ActionContext, work: () => Promise<Result>): Promise<Result> {
+export async function asTask<Result>(
+  agentKey: string,
+  { services, run, signal }: ActionContext,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const { counts } = services.shared(Tasks);
   let taken = false;
   const find = (): true | undefined => {
@@ -18,7 +22,10 @@ export async function asTask<Result>(agentKey: string, { services, run, signal }
     return (taken = true);
   };
   try {
-    await run.waitFor({ reason: 'agent_busy', detail: `Its agent is busy with ${MOST_AT_ONCE} other tasks`, find }, signal);
+    await run.waitFor(
+      { reason: 'agent_busy', detail: `Its agent is busy with ${MOST_AT_ONCE} other tasks`, find },
+      signal,
+    );
     return await work();
   } finally {
     if (taken) counts.set(agentKey, counts.get(agentKey)! - 1);

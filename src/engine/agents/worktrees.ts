@@ -53,11 +53,23 @@ export class Worktrees {
 
   async make({ cwd, automation, run, signal }: ActionContext): Promise<Worktree> {
     await this.settleLeftovers();
-    const stuck = this.state.entries<Worktree>().filter(([path, { stage }]) => stage === 'stuck' && existsSync(path));
+    const stuck = this.state
+      .entries<Worktree>()
+      .filter(([path, { stage }]) => stage === 'stuck' && existsSync(path));
     if (stuck.length >= MOST_LEFT_AS_FOLDERS)
-      throw new RunError('limit', `${stuck.length} worktrees whose changes could not become a branch wait in ${this.root}. Review and remove them`);
-    const facts = await this.git(cwd, ['rev-parse', '--show-toplevel', '--git-common-dir', 'HEAD'], signal).catch((error: unknown) => {
-      throw new RunError('no_repository', `"worktree" needs a git repository with a commit in ${cwd}. ${messageOf(error)}`);
+      throw new RunError(
+        'limit',
+        `${stuck.length} worktrees whose changes could not become a branch wait in ${this.root}. Review and remove them`,
+      );
+    const facts = await this.git(
+      cwd,
+      ['rev-parse', '--show-toplevel', '--git-common-dir', 'HEAD'],
+      signal,
+    ).catch((error: unknown) => {
+      throw new RunError(
+        'no_repository',
+        `"worktree" needs a git repository with a commit in ${cwd}. ${messageOf(error)}`,
+      );
     });
     const [repository, gitFolder, base] = facts.split('\n') as [string, string, string];
     const name = `${run.id.split('-')[0]}-${randomUUID().slice(0, 6)}`;
@@ -112,12 +124,20 @@ export class Worktrees {
     if (await git('status', '--porcelain', '--untracked-files=normal')) {
       await git('add', '--all');
       const identity = ['-c', 'user.name=Unprompted', '-c', 'user.email=unprompted@localhost'];
-      await git(...identity, 'commit', '--quiet', '--no-gpg-sign', '--allow-empty', `--message=Keep the changes of ${title}`);
+      await git(
+        ...identity,
+        'commit',
+        '--quiet',
+        '--no-gpg-sign',
+        '--allow-empty',
+        `--message=Keep the changes of ${title}`,
+      );
       if (await git('status', '--porcelain')) throw new Error('Some of them are in a submodule');
     }
     if ((await git('rev-parse', 'HEAD')) === base) return false;
     await git('branch', '--force', branch, 'HEAD');
-    if (NESTED_REPOSITORY.test(await git('diff', '--raw', base, 'HEAD'))) throw new Error('Some of them are in a repository of their own');
+    if (NESTED_REPOSITORY.test(await git('diff', '--raw', base, 'HEAD')))
+      throw new Error('Some of them are in a repository of their own');
     return true;
   }
 
@@ -127,7 +147,9 @@ export class Worktrees {
     await rm(path, { recursive: true, force: true, maxRetries: 3 });
     await this.inTurn(async () => {
       // It fails where git never learned of it, or the repository is gone. Not `prune`, which would take the user's too.
-      await this.git(gitFolder, ['--git-dir=.', 'worktree', 'remove', '--force', '--force', path]).catch(() => undefined);
+      await this.git(gitFolder, ['--git-dir=.', 'worktree', 'remove', '--force', '--force', path]).catch(
+        () => undefined,
+      );
       this.services.signal.throwIfAborted();
       await this.services.store.write(() => this.state.delete(path));
       if (this.state.entries().length === 0 && existsSync(this.root)) rmdirSync(this.root);
@@ -148,7 +170,14 @@ export class Worktrees {
 
   /** With no hooks: they are code that nobody approved for this. */
   private async git(cwd: string, args: string[], signal = this.services.signal): Promise<string> {
-    const argv = ['git', '-c', `core.hooksPath=${join(this.root, 'no-hooks')}`, '-c', 'core.fsmonitor=false', ...args];
+    const argv = [
+      'git',
+      '-c',
+      `core.hooksPath=${join(this.root, 'no-hooks')}`,
+      '-c',
+      'core.fsmonitor=false',
+      ...args,
+    ];
     const { exitCode, stdout, stderr } = await runProcess(this.services, { argv, cwd, signal });
     if (exitCode !== 0) throw new RunError('git_failed', `Git says: ${stderr}`);
     return stdout.trim();

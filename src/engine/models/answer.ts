@@ -1,6 +1,7 @@
 /** Asking for, and reading, an answer that holds values: the fields of `returns` and the notify rule's questions. */
 import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import type { ValueType } from '../../schema/kinds.ts';
+import { parseJson } from '../../schema/parse-json.ts';
 import { printValue } from '../../schema/template.ts';
 import { shorten } from '../../schema/words.ts';
 import type { Outcome, Question } from '../actions/action.ts';
@@ -12,14 +13,6 @@ const READABLE = 'answer';
 export interface AnswerForm {
   returns?: Record<string, ValueType>;
   questions: Question[];
-}
-
-function parse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }
 
 function endOfBraces(text: string, start: number): number {
@@ -41,7 +34,7 @@ function locateObject(text: string): { object: JsonObject; prose: string } | und
   let falseStarts = 0;
   for (let start = text.indexOf('{'); start >= 0 && falseStarts < MOST_FALSE_STARTS;) {
     const end = endOfBraces(text, start);
-    const object = parse(text.slice(start, end));
+    const object = parseJson(text.slice(start, end));
     if (isObject(object)) found = { object, start, end };
     else falseStarts++;
     start = text.indexOf('{', isObject(object) ? end : start + 1);
@@ -64,7 +57,7 @@ export function findJsonObject(text: string): JsonObject | undefined {
 function asType(value: Json | undefined, type: ValueType): Json | undefined {
   if (value === null || value === undefined) return value;
   if (type === 'string') return typeof value === 'object' ? undefined : String(value);
-  const read = typeof value === 'string' ? parse(type === 'boolean' ? value.toLowerCase() : value) : value;
+  const read = typeof value === 'string' ? parseJson(type === 'boolean' ? value.toLowerCase() : value) : value;
   const fits = {
     number: Number.isFinite(read),
     integer: Number.isInteger(read),
@@ -106,15 +99,14 @@ function readFields(
   return { fields, faults };
 }
 
-/** Gives a `fault` if the fields of `returns` are not there. A question that is not answered is only null. */
+/** Gives a `fault` if the fields of `returns` are not there. A question that it ignored is left out of `answers`. */
 export function readAnswer(answer: string, { returns, questions }: AnswerForm): Outcome | { fault: string } {
   const text = withoutMarks(answer);
   if (!returns && questions.length === 0) return { result: text };
   const found = locateObject(text);
   const object = found?.object ?? {};
-  const answers = Object.fromEntries(
-    questions.map(({ name, type }) => [name, asType(object[name], type) ?? null]),
-  );
+  const answered = questions.filter(({ name }) => name in object);
+  const answers = Object.fromEntries(answered.map(({ name, type }) => [name, asType(object[name], type) ?? null]));
   if (returns) {
     const { fields, faults } = readFields(object, returns);
     if (faults.length === 0) return { result: fields, answers };

@@ -18,7 +18,9 @@ export function modelNamed(models: ModelInfo[], id: string): ModelInfo | undefin
   const names = [id.toLowerCase(), splitModel(id).model.toLowerCase()];
   return (
     models.find((info) => info.id === id) ??
-    models.find((info) => [info.id, info.label, ...(info.aliases ?? [])].some((name) => names.includes(name.toLowerCase())))
+    models.find((info) =>
+      [info.id, info.label, ...(info.aliases ?? [])].some((name) => names.includes(name.toLowerCase())),
+    )
   );
 }
 

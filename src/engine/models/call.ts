@@ -29,8 +29,7 @@ export const tokensOf = (text: string): number => text.length / CHARACTERS_A_TOK
 
 function tokensIn(message: ModelMessage): number {
   if (message.role === 'tool') return tokensOf(message.text);
-  if (message.role === 'assistant')
-    return tokensOf(message.text + JSON.stringify(message.calls));
+  if (message.role === 'assistant') return tokensOf(message.text + JSON.stringify(message.calls));
   return message.content.reduce(
     (sum, part) => sum + (part.type === 'text' ? tokensOf(part.text) : TOKENS_AN_IMAGE),
     0,
@@ -39,9 +38,7 @@ function tokensIn(message: ModelMessage): number {
 
 /** For a limit that must hold before the call, and for providers that report no usage. */
 export function estimateTokens({ system, messages }: Pick<Prompt, 'system' | 'messages'>): number {
-  return Math.ceil(
-    messages.reduce((sum, message) => sum + tokensIn(message), tokensOf(system)),
-  );
+  return Math.ceil(messages.reduce((sum, message) => sum + tokensIn(message), tokensOf(system)));
 }
 
 type Send = (request: ModelRequest, call: Pick<WireCall, 'signal' | 'onPiece'>) => Promise<ModelAnswer>;

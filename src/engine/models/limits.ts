@@ -83,5 +83,8 @@ export async function watchMemory(context: ActionContext, error?: unknown): Prom
 
 export function stepLimit({ automation }: ActionContext): RunError {
   const { steps } = automation.spec.limits;
-  return new RunError('limit', `It reached its limit of ${steps} steps without finishing. To allow more, raise limits.steps`);
+  return new RunError(
+    'limit',
+    `It reached its limit of ${steps} steps without finishing. To allow more, raise limits.steps`,
+  );
 }

@@ -2,6 +2,7 @@
 import type { LanguageModelV3, LanguageModelV3Message, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import type { Json } from '../../schema/json.ts';
 import type { ModelAnswer, ModelMessage, ModelRequest } from '../../schema/model.ts';
+import { parseJson } from '../../schema/parse-json.ts';
 import { HttpClient } from '../net/client.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
@@ -58,14 +59,8 @@ function toWire(message: ModelMessage): LanguageModelV3Message {
   };
 }
 
-/** Broken JSON stays text, so that the tool can tell the model what was wrong. */
-function inputOf(text: string): Json {
-  try {
-    return JSON.parse(text || '{}') as Json;
-  } catch {
-    return text;
-  }
-}
+/** Broken JSON stays text, so that the model can be told what was wrong. */
+const inputOf = (text: string): Json => parseJson(text || '{}') ?? text;
 
 async function readAnswer(
   parts: AsyncIterable<LanguageModelV3StreamPart>,

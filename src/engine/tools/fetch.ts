@@ -41,7 +41,12 @@ export const fetchPage = defineTool(
   async ({ url, offset }, context) => {
     const { services, signal, permissions } = context;
     const guard = fetchGuard(permissions.hosts);
-    const { response, bytes } = await download(services, url, { guard, signal, maxBytes: LARGEST_PAGE, deadline: MINUTE });
+    const { response, bytes } = await download(services, url, {
+      guard,
+      signal,
+      maxBytes: LARGEST_PAGE,
+      deadline: MINUTE,
+    });
     if (!response.ok) throw statusFault(response, services.clock.now());
     const type = response.headers.get('content-type');
     const content = await contentOf(bytes, url, type);

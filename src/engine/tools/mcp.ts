@@ -66,12 +66,19 @@ function partOf(block: ContentBlock): ContentPart {
   if (block.type === 'text') return { type: 'text', text: block.text };
   if (block.type === 'image' && SHOWN_IMAGES.test(block.mimeType))
     return { type: 'image', mediaType: block.mimeType, base64: block.data };
-  if (block.type === 'resource' && 'text' in block.resource) return { type: 'text', text: block.resource.text };
-  return { type: 'text', text: block.type === 'resource_link' ? block.uri : `(${block.type} that can't be shown)` };
+  if (block.type === 'resource' && 'text' in block.resource)
+    return { type: 'text', text: block.resource.text };
+  return {
+    type: 'text',
+    text: block.type === 'resource_link' ? block.uri : `(${block.type} that can't be shown)`,
+  };
 }
 
 /** The SDK never takes its listener off a signal, so each request gets one of its own. */
-async function cancellable<Result>(signal: AbortSignal, request: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+async function cancellable<Result>(
+  signal: AbortSignal,
+  request: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   signal.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort(signal.reason);
@@ -79,7 +86,11 @@ async function cancellable<Result>(signal: AbortSignal, request: (signal: AbortS
   return request(controller.signal).finally(() => signal.removeEventListener('abort', abort));
 }
 
-function toolOf(server: string, client: Client, { name, description = '', inputSchema, annotations }: McpTool): Tool {
+function toolOf(
+  server: string,
+  client: Client,
+  { name, description = '', inputSchema, annotations }: McpTool,
+): Tool {
   return {
     name: `${server}/${name}`,
     description,
@@ -93,8 +104,12 @@ function toolOf(server: string, client: Client, { name, description = '', inputS
       )) as CallToolResult;
       const parts = result.content.map(partOf);
       if (result.isError)
-        throw new Error(asData(name, parts.map((part) => (part.type === 'text' ? part.text : '')).join('\n')));
-      return parts.length > 0 ? parts : [{ type: 'text', text: JSON.stringify(result.structuredContent ?? 'Done') }];
+        throw new Error(
+          asData(name, parts.map((part) => (part.type === 'text' ? part.text : '')).join('\n')),
+        );
+      return parts.length > 0
+        ? parts
+        : [{ type: 'text', text: JSON.stringify(result.structuredContent ?? 'Done') }];
     },
   };
 }
@@ -102,13 +117,19 @@ function toolOf(server: string, client: Client, { name, description = '', inputS
 export async function connectServer(name: string, context: ActionContext): Promise<McpServer> {
   const { command, env, url, headers } = await serverSettings(name, context);
   const { fetch } = context.services.shared(HttpClient);
-  const child = command === undefined ? undefined : await startPiped(programOfCommand(command, {}).argv, env, context);
-  const transport = child ? transportOver(child) : new StreamableHTTPClientTransport(new URL(url!), { fetch, requestInit: { headers } });
+  const child =
+    command === undefined ? undefined : await startPiped(programOfCommand(command, {}).argv, env, context);
+  const transport = child
+    ? transportOver(child)
+    : new StreamableHTTPClientTransport(new URL(url!), { fetch, requestInit: { headers } });
   const client = new Client({ name: 'unprompted', version: build.version });
   const close = async (): Promise<void> => {
     if (transport instanceof StreamableHTTPClientTransport) {
       const cancel = context.services.clock.after(GOODBYE_DEADLINE, () => void transport.close());
-      await transport.terminateSession().catch(() => undefined).finally(cancel);
+      await transport
+        .terminateSession()
+        .catch(() => undefined)
+        .finally(cancel);
     }
     await transport.close();
   };
@@ -118,7 +139,9 @@ export async function connectServer(name: string, context: ActionContext): Promi
     const tools: McpTool[] = [];
     let cursor: string | undefined;
     do {
-      const page = await cancellable(context.signal, (signal) => client.listTools({ cursor }, { ...options, signal }));
+      const page = await cancellable(context.signal, (signal) =>
+        client.listTools({ cursor }, { ...options, signal }),
+      );
       tools.push(...page.tools);
       cursor = page.tools.length > 0 ? page.nextCursor : undefined;
     } while (cursor && tools.length < MOST_TOOLS);
@@ -127,6 +150,10 @@ export async function connectServer(name: string, context: ActionContext): Promi
     await close();
     context.signal.throwIfAborted();
     const passing = (error as { passing?: boolean }).passing;
-    throw new RunError('tool_server', `The MCP server ${name} can't be used: ${messageOf(error)}${child?.lastWords() ?? ''}`, { passing });
+    throw new RunError(
+      'tool_server',
+      `The MCP server ${name} can't be used: ${messageOf(error)}${child?.lastWords() ?? ''}`,
+      { passing },
+    );
   }
 }

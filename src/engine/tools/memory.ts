@@ -23,7 +23,9 @@ export const memory = defineTool(
     await run.beginEffect();
     const notes = `${action === 'append' ? recall(context) : ''}\n${services.secrets.mask.text(text)}`.trim();
     if (notes.length > LONGEST_MEMORY)
-      throw new Error(`The memory holds at most ${LONGEST_MEMORY} characters. Replace it with a shorter text`);
+      throw new Error(
+        `The memory holds at most ${LONGEST_MEMORY} characters. Replace it with a shorter text`,
+      );
     writeDurably(makeMemoryFile(services.home, automation.key), `${notes}\n`);
     return 'Remembered';
   },

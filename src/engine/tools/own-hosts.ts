@@ -7,10 +7,17 @@ const BARE_NAME =
 export function hostsNamedIn(texts: string[]): string[] {
   const written = texts.flatMap((text) => [...text.matchAll(ADDRESS), ...text.matchAll(BARE_NAME)]);
   const hosts = written
-    .map(([, host]) => host!.replace(/^.*@/, '').replace(/[.,;:!]+$/, '').toLowerCase())
+    .map(([, host]) =>
+      host!
+        .replace(/^.*@/, '')
+        .replace(/[.,;:!]+$/, '')
+        .toLowerCase(),
+    )
     .filter((host) => !/[{}*]/.test(host) && URL.canParse(`http://${host}`));
   // A site and its www redirect to each other.
   const withTwin = (host: string): string[] =>
-    /\.[a-z]+$/.test(host) ? [host, host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`] : [host];
+    /\.[a-z]+$/.test(host)
+      ? [host, host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`]
+      : [host];
   return [...new Set(hosts.flatMap(withTwin))];
 }

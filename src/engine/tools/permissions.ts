@@ -34,7 +34,9 @@ export class Permissions {
 
   /** The MCP servers of which some tool is listed. */
   get servers(): string[] {
-    return [...new Set([...this.named].filter((name) => name.includes('/')).map((name) => name.split('/')[0]!))];
+    return [
+      ...new Set([...this.named].filter((name) => name.includes('/')).map((name) => name.split('/')[0]!)),
+    ];
   }
 
   /** `tool` is a built-in one, or `SERVER/TOOL`. */

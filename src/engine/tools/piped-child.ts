@@ -12,11 +12,17 @@ export interface PipedChild extends Child {
 }
 
 /** A program that this run talks to over its standard input and output. */
-export async function startPiped(argv: string[], env: Record<string, string> | undefined, context: ActionContext): Promise<PipedChild> {
+export async function startPiped(
+  argv: string[],
+  env: Record<string, string> | undefined,
+  context: ActionContext,
+): Promise<PipedChild> {
   const { services, cwd, run, signal } = context;
   const child = await startChild(services, { argv, env, cwd, runId: run.id, signal });
   let errors = '';
-  child.process.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-KEPT_OF_ERRORS)));
+  child.process.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (errors = (errors + text).slice(-KEPT_OF_ERRORS)));
   const lastWords = (): string => {
     const words = shorten(services.secrets.mask.text(errors).slice(-SHOWN_OF_ERRORS), SHOWN_OF_ERRORS);
     return words && `. It printed: ${words}`;

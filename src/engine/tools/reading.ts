@@ -19,7 +19,8 @@ const MOST_WILDCARDS = 5;
 const NOT_ENTERED = new Set(['.git', 'node_modules']);
 
 function matcherOf(glob: string, anyDepth: boolean): (route: string) => boolean {
-  if (glob.split(/\*+/).length - 1 > MOST_WILDCARDS) throw new Error(`A glob may have ${MOST_WILDCARDS} wildcards`);
+  if (glob.split(/\*+/).length - 1 > MOST_WILDCARDS)
+    throw new Error(`A glob may have ${MOST_WILDCARDS} wildcards`);
   // picomatch would read these as a regular expression.
   const plain = glob.replaceAll(/\\/g, '/').replaceAll(/[()|+]/g, '\\$&');
   return picomatch(anyDepth && !glob.includes('/') ? `**/${plain}` : plain, { dot: true, nocase: true });
@@ -33,15 +34,20 @@ async function describeEntries(
 ): Promise<string> {
   const top = files.readable(path);
   const inReach = (entry: Walked): boolean => files.objectionTo(entry.path) === undefined;
-  const enters = (folder: Walked): boolean => deep && inReach(folder) && !NOT_ENTERED.has(basename(folder.path));
-  const alone: Walked[] | undefined = (await lstat(top)).isFile() ? [{ path: top, route: basename(top), kind: 'file' }] : undefined;
+  const enters = (folder: Walked): boolean =>
+    deep && inReach(folder) && !NOT_ENTERED.has(basename(folder.path));
+  const alone: Walked[] | undefined = (await lstat(top)).isFile()
+    ? [{ path: top, route: basename(top), kind: 'file' }]
+    : undefined;
   const lines: string[] = [];
   let seen = 0;
   for await (const entry of alone ?? walk(top, enters)) {
     signal.throwIfAborted();
     if (inReach(entry)) lines.push(...(await describe(entry)).slice(0, most + 1));
     if (lines.length > most || ++seen > MOST_WALKED)
-      return [...lines.slice(0, most), '(It stopped here. Narrow the path or the glob to see the rest)'].join('\n');
+      return [...lines.slice(0, most), '(It stopped here. Narrow the path or the glob to see the rest)'].join(
+        '\n',
+      );
   }
   return lines.join('\n') || '(Nothing)';
 }
@@ -50,7 +56,8 @@ export const readFile = defineTool(
   'read_file',
   'Reads a text file, the text of a PDF, or an image.',
   { path: z.string(), offset: offsetField },
-  async ({ path, offset }, context) => pageOf(await readContent(context.permissions.files.readable(path)), offset, context),
+  async ({ path, offset }, context) =>
+    pageOf(await readContent(context.permissions.files.readable(path)), offset, context),
 );
 
 export const listFiles = defineTool(
@@ -67,7 +74,11 @@ export const listFiles = defineTool(
       const stats = matches(entry.route) && (await lstat(entry.path).catch(() => undefined));
       if (!stats) return [];
       const name = context.permissions.files.show(entry.path);
-      return [entry.kind === 'folder' ? `${name}/` : `${name}\t${formatSize(stats.size)}\t${stats.mtime.toISOString()}`];
+      return [
+        entry.kind === 'folder'
+          ? `${name}/`
+          : `${name}\t${formatSize(stats.size)}\t${stats.mtime.toISOString()}`,
+      ];
     });
     return found(text);
   },
@@ -89,11 +100,14 @@ export const searchFiles = defineTool(
       const bytes = await readBytes(entry.path, LARGEST_SEARCHED).catch(() => Buffer.alloc(0));
       // Masked before the search, or a secret could be guessed a letter at a time.
       const content = context.services.secrets.mask.text(await decodeText(bytes, undefined));
-      if (!content.toLowerCase().includes(wanted) || content.includes('\0') || holdsPrivateKey(content)) return [];
+      if (!content.toLowerCase().includes(wanted) || content.includes('\0') || holdsPrivateKey(content))
+        return [];
       const name = context.permissions.files.show(entry.path);
       return content.split('\n').flatMap((line, index) => {
         const at = line.toLowerCase().indexOf(wanted);
-        return at < 0 ? [] : `${name}:${index + 1}: ${shorten(line.slice(Math.max(0, at - AROUND_MATCH)), 3 * AROUND_MATCH)}`;
+        return at < 0
+          ? []
+          : `${name}:${index + 1}: ${shorten(line.slice(Math.max(0, at - AROUND_MATCH)), 3 * AROUND_MATCH)}`;
       });
     });
     return found(text);

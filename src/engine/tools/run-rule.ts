@@ -6,7 +6,15 @@ import type { Confinement } from './confinement.ts';
 import { Refusal } from './refusal.ts';
 
 /** With these, a program that only reads would write a file or start another program. Git takes abbreviations. */
-const ESCAPING_OPTIONS = ['--output', '--exec', '--upload-pack', '--receive-pack', '--ext-diff', '--open-files-in-pager', '--no-index'];
+const ESCAPING_OPTIONS = [
+  '--output',
+  '--exec',
+  '--upload-pack',
+  '--receive-pack',
+  '--ext-diff',
+  '--open-files-in-pager',
+  '--no-index',
+];
 const SHORTEST_ABBREVIATION = '--ou'.length;
 
 function wordMatches(pattern: string, word: string): boolean {

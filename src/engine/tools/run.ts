@@ -22,7 +22,9 @@ export const runCommand = defineTool(
     const stdout = services.secrets.mask.text(ended.stdout).trimEnd();
     // A test's verdict is at the end of what it prints.
     const long = stdout.length > LONGEST_RESULT / 2;
-    const printed = long ? [`${stdout.slice(0, LONGEST_RESULT / 2)}\n(Cut here. It ends:)`, ended.output] : [stdout, ended.stderr];
+    const printed = long
+      ? [`${stdout.slice(0, LONGEST_RESULT / 2)}\n(Cut here. It ends:)`, ended.output]
+      : [stdout, ended.stderr];
     return found([status, ...printed].filter(Boolean).join('\n'));
   },
 );

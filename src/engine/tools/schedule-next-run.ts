@@ -11,7 +11,11 @@ const LATEST = 366 * DAY;
 const MOST_IN_A_ROW = 24;
 
 function timeOf({ after, at }: { after?: string; at?: string }, now: number): number {
-  const delay = after ? parseDuration(after) : /(?:Z|[+-]\d\d:?\d\d)$/i.test(at ?? '') ? Date.parse(at!) - now : undefined;
+  const delay = after
+    ? parseDuration(after)
+    : /(?:Z|[+-]\d\d:?\d\d)$/i.test(at ?? '')
+      ? Date.parse(at!) - now
+      : undefined;
   if (delay === undefined || Number.isNaN(delay))
     throw new Error('Give "after", such as 1h 30m, or "at" with its zone, such as 2030-01-31T08:00:00+01:00');
   if (delay < SOONEST || delay > LATEST)
@@ -23,12 +27,16 @@ function timeOf({ after, at }: { after?: string; at?: string }, now: number): nu
 function queueLaterRun({ services, automation, run }: ToolContext, notBefore: number, note: string): void {
   const { queue, runs, automations } = services;
   const managed = automations.get(automation.key);
-  if (!managed?.plan || !managed.on) throw new Refusal('This automation is not turned on, so it has no later runs');
+  if (!managed?.plan || !managed.on)
+    throw new Refusal('This automation is not turned on, so it has no later runs');
   const { job: own } = queue.attemptOf(run.id)!;
   const { fired_at: _firedAt, ...event } = runs.parts.event(own.run);
   const count = (run.cause === 'agent' ? Number(lookUp(event, 'follow_up.count')) : 0) + 1;
-  if (count > MOST_IN_A_ROW) throw new Refusal(`You have asked for ${MOST_IN_A_ROW} runs in a row, which is the most`);
-  const older = queue.waitingOf(automation.key).filter((job) => job.run.cause === 'agent' && job.run.attempt === 1);
+  if (count > MOST_IN_A_ROW)
+    throw new Refusal(`You have asked for ${MOST_IN_A_ROW} runs in a row, which is the most`);
+  const older = queue
+    .waitingOf(automation.key)
+    .filter((job) => job.run.cause === 'agent' && job.run.attempt === 1);
   const when = new Date(notBefore).toISOString();
   const values = { ...event, fired_at: when, follow_up: { count, note } };
   const origin = { cause: 'agent', notBefore, thread: run.thread, judged: true, ofBatch: true } as const;
@@ -39,7 +47,8 @@ function queueLaterRun({ services, automation, run }: ToolContext, notBefore: nu
   job.ticket = { ...job.ticket, counts: own.ticket.counts };
   job.run = { ...job.run, reason: 'scheduled', detail: `Its agent asked for a run at ${when}` };
   runs.update(job.run, job.ticket);
-  for (const replaced of older) queue.skip(replaced, { reason: 'superseded', detail: 'Its agent asked for another time' });
+  for (const replaced of older)
+    queue.skip(replaced, { reason: 'superseded', detail: 'Its agent asked for another time' });
 }
 
 export const scheduleNextRun = defineTool(

@@ -38,14 +38,21 @@ export function defineTool<Shape extends z.ZodRawShape>(
     inputSchema: inputSchema as JsonObject,
     async call(input, context) {
       // Models write null for what they mean to leave out.
-      const parsed = schema.safeParse(Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null)));
-      if (!parsed.success) throw new Error(`The input does not fit ${name}:\n${z.prettifyError(parsed.error)}`);
+      const parsed = schema.safeParse(
+        Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null)),
+      );
+      if (!parsed.success)
+        throw new Error(`The input does not fit ${name}:\n${z.prettifyError(parsed.error)}`);
       return call(parsed.data, context);
     },
   };
 }
 
-export const offsetField = z.number().min(0).default(0).describe('Characters to skip, to read on in a long text');
+export const offsetField = z
+  .number()
+  .min(0)
+  .default(0)
+  .describe('Characters to skip, to read on in a long text');
 
 /** A long text is read in pages. Secrets are masked first, so that no page starts or ends inside one. */
 export function pageOf(content: ContentPart, offset: number, { services }: ToolContext): ContentPart[] {

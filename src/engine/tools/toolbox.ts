@@ -11,14 +11,28 @@ import { scheduleNextRun } from './schedule-next-run.ts';
 import type { Tool, ToolContext } from './tool.ts';
 import { deleteFile, editFile, moveFile, writeFile } from './writing.ts';
 
-const BUILT_IN = [readFile, listFiles, searchFiles, fetchPage, memory, writeFile, editFile, moveFile, deleteFile, runCommand, scheduleNextRun];
+const BUILT_IN = [
+  readFile,
+  listFiles,
+  searchFiles,
+  fetchPage,
+  memory,
+  writeFile,
+  editFile,
+  moveFile,
+  deleteFile,
+  runCommand,
+  scheduleNextRun,
+];
 const LONGEST_NAME = 64;
 
 /** Providers take only letters, digits, _ and - in a tool's name. */
 function nameForModel(name: string): string {
   const joined = name.replace('/', '__');
   const plain = joined.replaceAll(/[^\w-]/g, '_');
-  return plain === joined && plain.length <= LONGEST_NAME ? plain : `${plain.slice(0, LONGEST_NAME - 7)}_${hashOf(name).slice(0, 6)}`;
+  return plain === joined && plain.length <= LONGEST_NAME
+    ? plain
+    : `${plain.slice(0, LONGEST_NAME - 7)}_${hashOf(name).slice(0, 6)}`;
 }
 
 /** The tools that exist for one agent, of which it is offered those that it may use. */
@@ -36,8 +50,14 @@ export class Toolbox {
       this.servers.push(server);
       for (const tool of server.tools) this.tools.set(nameForModel(tool.name), tool);
       const names = server.tools.map((tool) => tool.name);
-      const missing = permissions.listed.find((listed) => listed.startsWith(`${name}/`) && ![`${name}/*`, ...names].includes(listed));
-      if (missing) throw new RunError('invalid_definition', `There is no tool ${missing}. That server has ${listOf(names, 'and')}`);
+      const missing = permissions.listed.find(
+        (listed) => listed.startsWith(`${name}/`) && ![`${name}/*`, ...names].includes(listed),
+      );
+      if (missing)
+        throw new RunError(
+          'invalid_definition',
+          `There is no tool ${missing}. That server has ${listOf(names, 'and')}`,
+        );
     }
   }
 

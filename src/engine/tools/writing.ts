@@ -36,11 +36,16 @@ export const writeFile = defineTool(
 export const editFile = defineTool(
   'edit_file',
   'Replaces one piece of a text file.',
-  { path: z.string(), old_text: z.string().min(1).describe('It must occur exactly once'), new_text: z.string() },
+  {
+    path: z.string(),
+    old_text: z.string().min(1).describe('It must occur exactly once'),
+    new_text: z.string(),
+  },
   async ({ path, old_text: oldText, new_text: newText }, context) => {
     const file = context.permissions.files.writable(path);
     const bytes = await readBytes(file);
-    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} is not UTF-8 text, so it can't be edited`);
+    if (!isUtf8(bytes) || bytes.includes(0))
+      throw new Error(`${path} is not UTF-8 text, so it can't be edited`);
     const text = bytes.toString();
     if (holdsPrivateKey(text)) throw new Refusal(`${path} holds a private key, which no model may reach`);
     const { mask } = context.services.secrets;
@@ -51,13 +56,21 @@ export const editFile = defineTool(
       const count = seen.split(asInFile(oldText)).length - 1;
       if (count !== 1) throw new Error(`old_text must occur once in ${path}, and occurs ${count} times`);
     }
-    await write(file, text.replace(asInFile(oldText), () => asInFile(newText)), context);
+    await write(
+      file,
+      text.replace(asInFile(oldText), () => asInFile(newText)),
+      context,
+    );
     return `Edited ${path}`;
   },
 );
 
 /** Under a new name, what a folder holds could escape the rules that its old name kept it under. */
-async function checkFolderMove(from: string, to: string, { permissions: { files } }: ToolContext): Promise<void> {
+async function checkFolderMove(
+  from: string,
+  to: string,
+  { permissions: { files } }: ToolContext,
+): Promise<void> {
   let seen = 0;
   for await (const { path, route, kind } of walk(from, () => true)) {
     if (++seen > MOST_WALKED) throw new Refusal(`${files.show(from)} holds over ${MOST_WALKED} files`);
@@ -82,9 +95,14 @@ export const moveFile = defineTool(
   },
 );
 
-export const deleteFile = defineTool('delete_file', 'Deletes one file.', { path: z.string() }, async ({ path }, context) => {
-  const file = context.permissions.files.removable(path);
-  if (!exists(file)) throw new Error(`${path} does not exist`);
-  await changeFile(file, context, () => rm(file));
-  return `Deleted ${path}`;
-});
+export const deleteFile = defineTool(
+  'delete_file',
+  'Deletes one file.',
+  { path: z.string() },
+  async ({ path }, context) => {
+    const file = context.permissions.files.removable(path);
+    if (!exists(file)) throw new Error(`${path} does not exist`);
+    await changeFile(file, context, () => rm(file));
+    return `Deleted ${path}`;
+  },
+);
