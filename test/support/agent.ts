@@ -26,11 +26,17 @@ export async function startAgent({
   const engine = await startEngine({
     files: { 'config.yaml': { ...model.config, ...config }, ...homeFiles },
     automations: {
-      a: { when: BY_HAND, do: { agent: { instructions: 'Work', ...agent }, cwd: cwd ?? undefined, ...beside }, notify: 'never', ...more },
+      a: {
+        when: BY_HAND,
+        do: { agent: { instructions: 'Work', ...agent }, cwd: cwd ?? undefined, ...beside },
+        notify: 'never',
+        ...more,
+      },
     },
     ...options,
   });
-  const resultsOf = async (run) => (await engine.api.getRun(run.id)).entries.filter(({ type }) => type === 'tool_result');
+  const resultsOf = async (run) =>
+    (await engine.api.getRun(run.id)).entries.filter(({ type }) => type === 'tool_result');
   async function call(...calls) {
     model.script = calling(...calls);
     const run = await engine.run('a');

@@ -6,15 +6,27 @@ const calls = JSON.parse(process.env.CALLS);
 const waiting = new Map();
 const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
 const update = (body) => send({ method: 'session/update', params: { sessionId: 's', update: body } });
-const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
+const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
+  kind,
+  optionId: kind,
+  name: kind,
+}));
 let mode = 'yolo';
 
 async function perform(call, toolCallId) {
   update({ sessionUpdate: 'tool_call', toolCallId, title: call.kind, ...call });
-  send({ id: toolCallId, method: 'session/request_permission', params: { sessionId: 's', toolCall: { toolCallId }, options } });
+  send({
+    id: toolCallId,
+    method: 'session/request_permission',
+    params: { sessionId: 's', toolCall: { toolCallId }, options },
+  });
   const { optionId } = (await new Promise((resolve) => waiting.set(toolCallId, resolve))).outcome;
   if (optionId === 'allow_once' && call.kind === 'edit') writeFileSync(call.locations[0].path, 'edited');
-  update({ sessionUpdate: 'tool_call_update', toolCallId, status: optionId === 'allow_once' ? 'completed' : 'failed' });
+  update({
+    sessionUpdate: 'tool_call_update',
+    toolCallId,
+    status: optionId === 'allow_once' ? 'completed' : 'failed',
+  });
   return optionId;
 }
 
@@ -22,7 +34,10 @@ const methods = {
   initialize: () => ({ protocolVersion: 1 }),
   'session/new': () => ({
     sessionId: 's',
-    modes: { currentModeId: mode, availableModes: ['yolo', 'default', 'plan'].map((id) => ({ id, name: id })) },
+    modes: {
+      currentModeId: mode,
+      availableModes: ['yolo', 'default', 'plan'].map((id) => ({ id, name: id })),
+    },
   }),
   'session/set_mode': ({ modeId }) => (mode = modeId) && {},
   async 'session/prompt'() {

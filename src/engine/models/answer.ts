@@ -57,7 +57,8 @@ export function findJsonObject(text: string): JsonObject | undefined {
 function asType(value: Json | undefined, type: ValueType): Json | undefined {
   if (value === null || value === undefined) return value;
   if (type === 'string') return typeof value === 'object' ? undefined : String(value);
-  const read = typeof value === 'string' ? parseJson(type === 'boolean' ? value.toLowerCase() : value) : value;
+  const read =
+    typeof value === 'string' ? parseJson(type === 'boolean' ? value.toLowerCase() : value) : value;
   const fits = {
     number: Number.isFinite(read),
     integer: Number.isInteger(read),
@@ -106,7 +107,9 @@ export function readAnswer(answer: string, { returns, questions }: AnswerForm): 
   const found = locateObject(text);
   const object = found?.object ?? {};
   const answered = questions.filter(({ name }) => name in object);
-  const answers = Object.fromEntries(answered.map(({ name, type }) => [name, asType(object[name], type) ?? null]));
+  const answers = Object.fromEntries(
+    answered.map(({ name, type }) => [name, asType(object[name], type) ?? null]),
+  );
   if (returns) {
     const { fields, faults } = readFields(object, returns);
     if (faults.length === 0) return { result: fields, answers };

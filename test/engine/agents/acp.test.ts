@@ -12,22 +12,46 @@ import { until } from '../../support/until.ts';
 
 const SCRIPTED = [process.execPath, join(import.meta.dirname, '../../support/scripted-acp-agent.js')];
 const scripted = (calls, { tools = [], env = {}, ...options } = {}) =>
-  startAgent({ agent: { acp: SCRIPTED, tools }, beside: { env: { CALLS: JSON.stringify(calls), ...env } }, ...options });
+  startAgent({
+    agent: { acp: SCRIPTED, tools },
+    beside: { env: { CALLS: JSON.stringify(calls), ...env } },
+    ...options,
+  });
 const on = (kind, path) => ({ kind, locations: [{ path }] });
 const execute = (command) => ({ kind: 'execute', rawInput: { command } });
 
 describe('Coding agents', () => {
   it('start in their strictest mode, and get only reading by default', async () => {
-    const { engine } = await scripted([on('read', 'a'), on('read', '.env'), on('edit', 'a'), execute('ls'), { kind: 'switch_mode' }]);
+    const { engine } = await scripted([
+      on('read', 'a'),
+      on('read', '.env'),
+      on('edit', 'a'),
+      execute('ls'),
+      { kind: 'switch_mode' },
+    ]);
     const { notices } = await engine.openWindow();
-    assert.equal((await engine.run('a')).result, 'plan allow_once reject_once reject_once reject_once reject_once');
+    assert.equal(
+      (await engine.run('a')).result,
+      'plan allow_once reject_once reject_once reject_once reject_once',
+    );
     assert.equal((await until(() => notices[0])).tool, 'write_file');
   });
 
   it('get what `tools` lists, and their edits can be undone', async () => {
     const allowed = [on('edit', 'a'), execute("git log --format='%h; $x'")];
-    const refused = [on('edit', 'new'), on('edit', '../a'), on('delete', 'a'), execute('git log $(id)'), execute('git log "\'" $(id) "\'"'), execute('git push'), { kind: 'fetch', rawInput: { url: 'https://example.com' } }];
-    const { engine, cwd, resultsOf } = await scripted([...allowed, ...refused], { files: { a: 'old' }, tools: ['edit_file', { run: 'git log *' }] });
+    const refused = [
+      on('edit', 'new'),
+      on('edit', '../a'),
+      on('delete', 'a'),
+      execute('git log $(id)'),
+      execute('git log "\'" $(id) "\'"'),
+      execute('git push'),
+      { kind: 'fetch', rawInput: { url: 'https://example.com' } },
+    ];
+    const { engine, cwd, resultsOf } = await scripted([...allowed, ...refused], {
+      files: { a: 'old' },
+      tools: ['edit_file', { run: 'git log *' }],
+    });
     const run = await engine.run('a');
     assert.match(run.result, /^default /);
     assert.deepEqual(outcomesOf(await resultsOf(run)), ['done', 'done', ...refused.map(() => 'refused')]);
@@ -47,7 +71,10 @@ describe('Coding agents', () => {
     await until(() => existsSync(join(cwd, 'a')));
     await engine.api.stop(id);
     assert.equal((await engine.api.waitFor(id)).status, 'stopped');
-    assert.deepEqual((await engine.api.changedFiles(id)).map(({ change }) => change), ['added']);
+    assert.deepEqual(
+      (await engine.api.changedFiles(id)).map(({ change }) => change),
+      ['added'],
+    );
   });
 
   it('fail with what they printed', async () => {
@@ -69,7 +96,13 @@ describe('opencode', () => {
   const version = '1.19.5';
   const folder = join(homedir(), '.cache/unprompted', `opencode-${version}`);
   const system = `opencode-${process.platform.replace('win32', 'windows')}-${process.arch}`;
-  const program = join(folder, 'node_modules', system, 'bin', process.platform === 'win32' ? 'opencode.exe' : 'opencode');
+  const program = join(
+    folder,
+    'node_modules',
+    system,
+    'bin',
+    process.platform === 'win32' ? 'opencode.exe' : 'opencode',
+  );
 
   before(function () {
     this.timeout(150_000);
@@ -88,12 +121,16 @@ describe('opencode', () => {
       { calls: [{ name: 'bash', input: { command: 'touch ran', description: 'Make a file' } }] },
       'Finished',
     ];
-    const model = await startModelServer(({ tools, results }) => (tools.length > 0 ? steps[results.length] : 'A title'));
+    const model = await startModelServer(({ tools, results }) =>
+      tools.length > 0 ? steps[results.length] : 'A title',
+    );
     const settings = {
       model: 'scripted/test',
       small_model: 'scripted/test',
       enabled_providers: ['scripted'],
-      provider: { scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: model.url }, models: { test: {} } } },
+      provider: {
+        scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: model.url }, models: { test: {} } },
+      },
       autoupdate: false,
       share: 'disabled',
       snapshot: false,
@@ -102,12 +139,27 @@ describe('opencode', () => {
       experimental: { continue_loop_on_deny: true },
     };
     const home = tempFolder();
-    const off = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
+    const off = [
+      'AUTOUPDATE',
+      'MODELS_FETCH',
+      'DEFAULT_PLUGINS',
+      'LSP_DOWNLOAD',
+      'SHARE',
+      'CLAUDE_CODE',
+      'EXTERNAL_SKILLS',
+    ];
     const env = {
       ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
-      ...Object.fromEntries(['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)])),
+      ...Object.fromEntries(
+        ['CONFIG', 'DATA', 'CACHE', 'STATE'].map((name) => [`XDG_${name}_HOME`, join(home, name)]),
+      ),
       // Whatever else it tries to reach ends at the scripted server.
-      ...Object.fromEntries(['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy', 'npm_config_registry'].map((name) => [name, model.origin])),
+      ...Object.fromEntries(
+        ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy', 'npm_config_registry'].map((name) => [
+          name,
+          model.origin,
+        ]),
+      ),
       NO_PROXY: '127.0.0.1',
       no_proxy: '127.0.0.1',
       npm_config_offline: 'true',
@@ -115,7 +167,11 @@ describe('opencode', () => {
       OPENCODE_PURE: '1',
       OPENCODE_CONFIG_CONTENT: JSON.stringify(settings),
     };
-    const { engine, resultsOf } = await startAgent({ cwd, agent: { acp: [program, 'acp'], tools: ['write_file'] }, beside: { env } });
+    const { engine, resultsOf } = await startAgent({
+      cwd,
+      agent: { acp: [program, 'acp'], tools: ['write_file'] },
+      beside: { env },
+    });
     const run = await engine.run('a');
     assert.deepEqual([run.error, run.result, run.model], [null, 'Finished', 'acp/opencode']);
     assert.deepEqual(outcomesOf(await resultsOf(run)), ['done', 'refused']);

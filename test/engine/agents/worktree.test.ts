@@ -11,11 +11,15 @@ import { until } from '../../support/until.ts';
 function repository() {
   const cwd = tempFolder({ 'sub/a.txt': 'committed' });
   const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], { cwd, encoding: 'utf8' }).trim();
+    execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], {
+      cwd,
+      encoding: 'utf8',
+    }).trim();
   git('init', '--quiet');
   git('add', '.');
   git('commit', '--quiet', '--no-gpg-sign', '--message=First');
-  const branches = () => git('branch', '--list', 'unprompted/*', '--format=%(refname:short)').split('\n').filter(Boolean);
+  const branches = () =>
+    git('branch', '--list', 'unprompted/*', '--format=%(refname:short)').split('\n').filter(Boolean);
   return { cwd, git, branches };
 }
 
@@ -28,12 +32,20 @@ describe('Worktrees', () => {
     const agent = { tools: ['write_file'], folders: cwd };
     const { engine, call } = await startAgent({ cwd: join(cwd, 'sub'), agent, beside: { worktree: true } });
     const write = (path) => ['write_file', { path, content: 'by the agent' }];
-    const results = await call(write('a.txt'), write('../top.txt'), write(join(cwd, 'sub/a.txt')), write('../../x'));
+    const results = await call(
+      write('a.txt'),
+      write('../top.txt'),
+      write(join(cwd, 'sub/a.txt')),
+      write('../../x'),
+    );
     assert.deepEqual(outcomesOf(results), ['done', 'done', 'refused', 'refused']);
     const [branch] = branches();
     assert.equal(git('show', `${branch}:sub/a.txt`), 'by the agent');
     assert.equal(readFileSync(join(cwd, 'sub/a.txt'), 'utf8'), 'unsaved work');
-    assert.equal((await engine.api.getRun(results.run.id)).entries.at(-1).text, `Its changes are on the branch ${branch}`);
+    assert.equal(
+      (await engine.api.getRun(results.run.id)).entries.at(-1).text,
+      `Its changes are on the branch ${branch}`,
+    );
   });
 
   it('leave nothing on disk after 200 runs but a branch for each that changed something', async function () {
@@ -45,9 +57,14 @@ describe('Worktrees', () => {
       failing: { ...inWorktree(cwd, node('fs.writeFileSync("new.txt", "kept"); process.exit(1)')), queue },
     };
     const engine = await startEngine({ automations });
-    const runs = await Promise.all(Array.from({ length: 200 }, (_, index) => engine.run(index % 40 ? 'clean' : 'failing')));
+    const runs = await Promise.all(
+      Array.from({ length: 200 }, (_, index) => engine.run(index % 40 ? 'clean' : 'failing')),
+    );
     assert.equal(runs.filter(({ status }) => status === 'ran').length, 195);
-    assert.deepEqual(branches().map((branch) => git('show', `${branch}:new.txt`)), Array(5).fill('kept'));
+    assert.deepEqual(
+      branches().map((branch) => git('show', `${branch}:new.txt`)),
+      Array(5).fill('kept'),
+    );
     assert.ok(!existsSync(join(engine.home, 'worktrees')));
     assert.equal(git('worktree', 'list').split('\n').length, 1);
   });
@@ -55,7 +72,10 @@ describe('Worktrees', () => {
   it('keep what a crashed run had changed', async () => {
     const { cwd, git, branches } = repository();
     const home = tempFolder({
-      'automations/slow.yaml': inWorktree(cwd, node('fs.writeFileSync("new.txt", "kept"); setInterval(() => {}, 1000)')),
+      'automations/slow.yaml': inWorktree(
+        cwd,
+        node('fs.writeFileSync("new.txt", "kept"); setInterval(() => {}, 1000)'),
+      ),
       'automations/clean.yaml': inWorktree(cwd, 'git --version'),
     });
     const server = await serve(home);
@@ -68,7 +88,9 @@ describe('Worktrees', () => {
   });
 
   it("keep the folder when its changes can't become a branch", async () => {
-    const engine = await startEngine({ automations: { a: inWorktree(repository().cwd, 'git init --quiet nested') } });
+    const engine = await startEngine({
+      automations: { a: inWorktree(repository().cwd, 'git init --quiet nested') },
+    });
     const { entries } = await engine.api.getRun((await engine.run('a')).id);
     assert.ok(existsSync(join(/stay in (.*), because/.exec(entries.at(-1).text)[1], 'nested')));
   });

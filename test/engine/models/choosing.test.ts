@@ -36,8 +36,13 @@ describe('Choosing a model', () => {
 
   it('takes the newest mid-priced model of a hosted provider', async () => {
     const names = ['text-embedding-3', 'gpt-5-pro', 'gpt-4.1-mini', 'gpt-5.2-mini', 'gpt-5-mini'];
-    const model = await startModelServer('OK', { models: Object.fromEntries(names.map((name) => [name, []])) });
-    const engine = await startEngine({ env: { OPENAI_BASE_URL: model.url }, automations: { a: asking('auto') } });
+    const model = await startModelServer('OK', {
+      models: Object.fromEntries(names.map((name) => [name, []])),
+    });
+    const engine = await startEngine({
+      env: { OPENAI_BASE_URL: model.url },
+      automations: { a: asking('auto') },
+    });
     assert.equal((await engine.run('a')).model, 'openai/gpt-5.2-mini');
   });
 
@@ -46,7 +51,10 @@ describe('Choosing a model', () => {
     const automations = { a: asking('ollama/gone'), b: asking('openai/gpt'), c: asking('nobody/x') };
     const engine = await startEngine({ files: model.files, env: { OLLAMA_HOST: model.origin }, automations });
     for (const id of ['a', 'b', 'c']) assert.equal((await engine.run(id)).reason, 'no_model');
-    assert.deepEqual(model.requests.map((request) => request.model), ['gone']);
+    assert.deepEqual(
+      model.requests.map((request) => request.model),
+      ['gone'],
+    );
     assert.match((await engine.row('a')).problem, /ollama\/gone is not available. Others are: ollama\/test/);
     assert.match((await engine.row('b')).problem, /OPENAI_API_KEY is not set/);
     assert.match((await engine.row('c')).problem, /no known provider/);
@@ -75,7 +83,10 @@ describe('Choosing a model', () => {
     await until(() => time.pass(SECOND).then(() => requests.length > 0));
     const [run] = await engine.finished('a');
     assert.deepEqual([run.result, run.model, run.tokens > 0], ['From the editor', 'editor/gpt-x', true]);
-    assert.deepEqual(requests.map(({ model }) => model), ['gpt-x']);
+    assert.deepEqual(
+      requests.map(({ model }) => model),
+      ['gpt-x'],
+    );
   });
 
   it("gives up on an editor's model that never comes, and calls none of the others", async () => {
@@ -85,10 +96,17 @@ describe('Choosing a model', () => {
     await engine.api.runNow('a');
     await waitsFor(engine, 'no_model');
     await time.pass(3 * MINUTE);
-    assert.match((await engine.finished('a'))[0].error, /editor\/gone is not available. Others are: editor\/gpt-x/);
+    assert.match(
+      (await engine.finished('a'))[0].error,
+      /editor\/gone is not available. Others are: editor\/gpt-x/,
+    );
   });
 
-  for (const [code, reason] of Object.entries({ NoPermissions: 'no_consent', Blocked: 'model_blocked', NotFound: 'no_model' })) {
+  for (const [code, reason] of Object.entries({
+    NoPermissions: 'no_consent',
+    Blocked: 'model_blocked',
+    NotFound: 'no_model',
+  })) {
     it(`explains the editor's ${code}`, async () => {
       const engine = await startEngine({ automations: { a: asking('editor/gpt x') } });
       const askModel = () => Promise.reject(Object.assign(new Error('No'), { code }));
@@ -98,7 +116,8 @@ describe('Choosing a model', () => {
   }
 
   it('reads OLLAMA_HOST as Ollama does', () => {
-    const urlOf = (OLLAMA_HOST) => providerNamed('ollama', { config: { current: { providers: {} } }, env: { OLLAMA_HOST } })?.url;
+    const urlOf = (OLLAMA_HOST) =>
+      providerNamed('ollama', { config: { current: { providers: {} } }, env: { OLLAMA_HOST } })?.url;
     assert.deepEqual(['', undefined, '0.0.0.0', ':80', 'box', '[::1]', 'https://box/v1/'].map(urlOf), [
       undefined,
       'http://127.0.0.1:11434',

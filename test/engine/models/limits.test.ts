@@ -11,7 +11,13 @@ async function setUp(script, more = {}) {
   const a = { when: BY_HAND, do: { ask: { prompt: 'Hello' } }, notify: 'never', ...more };
   const engine = await startEngine({ time, files: model.files, automations: { a } });
   const last = async () => (await engine.history('a')).at(-1);
-  return { time, model, engine, last, waitsFor: (reason) => until(async () => (await last()).reason === reason) };
+  return {
+    time,
+    model,
+    engine,
+    last,
+    waitsFor: (reason) => until(async () => (await last()).reason === reason),
+  };
 }
 
 describe('Model limits and retries', () => {
@@ -20,20 +26,29 @@ describe('Model limits and retries', () => {
     const { time, model, engine } = await setUp('OK', more);
     await time.pass(48 * SECOND);
     const skips = await engine.finished('a');
-    assert.equal(skips.reduce((sum, { count }) => sum + count, 0), 48);
+    assert.equal(
+      skips.reduce((sum, { count }) => sum + count, 0),
+      48,
+    );
     assert.ok(skips.every(({ reason, detail }) => reason === 'filtered' && /another-computer/.test(detail)));
     assert.equal(model.requests.length, 0);
   });
 
   it('tries a silent or dropped model again after 1 minute and then 5, three times in all', async () => {
-    const script = [{ text: 'Slow', hold: new Promise(() => {}) }, { text: 'Half', cut: 'drop' }];
+    const script = [
+      { text: 'Slow', hold: new Promise(() => {}) },
+      { text: 'Half', cut: 'drop' },
+    ];
     const { time, model, engine, last } = await setUp(script);
     let pieces = 0;
     engine.services.events.on('entry', (_id, { type }) => (pieces += type === 'delta'));
     await engine.api.runNow('a');
     await until(() => pieces > 0);
     await time.pass(5 * MINUTE);
-    for (const [attempt, minutes] of [[2, 1], [3, 5]]) {
+    for (const [attempt, minutes] of [
+      [2, 1],
+      [3, 5],
+    ]) {
       await until(async () => (await last()).attempt === attempt);
       assert.match((await last()).detail, new RegExp(`after ${minutes}m`));
       await time.pass(minutes * MINUTE);
@@ -55,14 +70,25 @@ describe('Model limits and retries', () => {
     assert.equal(model.requests.length, 2);
     time.jumpTo(time.now() + DAY);
     await until(() => time.pass(SECOND).then(() => model.requests.length > 2));
-    assert.deepEqual((await engine.finished('a', 4)).map(({ status }) => status), ['ran', 'ran', 'ran', 'ran']);
-    assert.deepEqual([...notices, ...window.notices].map(({ text }) => /2 model runs for today/.test(text)), [true]);
+    assert.deepEqual(
+      (await engine.finished('a', 4)).map(({ status }) => status),
+      ['ran', 'ran', 'ran', 'ran'],
+    );
+    assert.deepEqual(
+      [...notices, ...window.notices].map(({ text }) => /2 model runs for today/.test(text)),
+      [true],
+    );
   });
 
   it('pays nothing for a prompt over the token limit, and ends an answer that runs past it', async () => {
-    const { model, engine } = await setUp({ text: 'word '.repeat(4000), hold: new Promise(() => {}) }, { limits: { tokens: 1000 } });
+    const { model, engine } = await setUp(
+      { text: 'word '.repeat(4000), hold: new Promise(() => {}) },
+      { limits: { tokens: 1000 } },
+    );
     assert.equal((await engine.run('a')).reason, 'limit');
-    await engine.write({ a: { when: BY_HAND, do: { ask: { prompt: 'word '.repeat(4000) } }, limits: { tokens: 1000 } } });
+    await engine.write({
+      a: { when: BY_HAND, do: { ask: { prompt: 'word '.repeat(4000) } }, limits: { tokens: 1000 } },
+    });
     assert.match((await engine.run('a')).error, /limit of 1,000 tokens/);
     assert.equal(model.requests.length, 1);
   });
@@ -83,7 +109,10 @@ describe('Model limits and retries', () => {
   });
 
   it('pauses after two out-of-memory failures in a row, and says why', async () => {
-    const full = { status: 500, error: 'model requires more system memory (9 GiB) than is available (4 GiB)' };
+    const full = {
+      status: 500,
+      error: 'model requires more system memory (9 GiB) than is available (4 GiB)',
+    };
     const { time, engine } = await setUp([full, 'OK', full, full]);
     const { notices } = await engine.openWindow();
     for (let count = 0; count < 3; count++) await engine.run('a');

@@ -16,7 +16,16 @@ describe('Prompts', () => {
   });
 
   it('lets no text close its own mark, however it is cut', () => {
-    const piece = fc.constantFrom('<', '/', ' ', '>', '"', 'outside-text', '</outside-text>', '</OUTSIDE-TEXT>');
+    const piece = fc.constantFrom(
+      '<',
+      '/',
+      ' ',
+      '>',
+      '"',
+      'outside-text',
+      '</outside-text>',
+      '</OUTSIDE-TEXT>',
+    );
     const text = fc.array(piece).map((pieces) => pieces.join(''));
     const closesOnce = (name, body, longest) =>
       clipMarked(asData(name, body), longest).match(/<\s*\/\s*outside-text>/gi).length === 1;
@@ -25,9 +34,14 @@ describe('Prompts', () => {
 
   it('tells a folder run the folder, 20 paths and a count of the rest', async () => {
     const path = tempFolder();
-    const engine = await startEngine({ automations: { a: { when: { folder: { path } }, do: { ask: { prompt: 'Sort' } } } } });
+    const engine = await startEngine({
+      automations: { a: { when: { folder: { path } }, do: { ask: { prompt: 'Sort' } } } },
+    });
     const changed_paths = Array.from({ length: 25 }, (_, index) => `file-${index}`);
-    const preview = await engine.api.preview({ ref: 'a' }, { values: { folder: { path, changed_paths, removed_paths: [] } } });
+    const preview = await engine.api.preview(
+      { ref: 'a' },
+      { values: { folder: { path, changed_paths, removed_paths: [] } } },
+    );
     const { content } = preview.parts.find(({ label }) => label === 'Prompt');
     assert.ok(content.includes(`the folder ${path}`));
     assert.equal(content.match(/file-\d+/g).length, 20);
@@ -44,7 +58,8 @@ describe('Answers', () => {
     ['{"stock": "perhaps"}', 'stock: perhaps', { stock: null }],
     ['It is back, see {"a": 1}', 'It is back, see {"a": 1}', {}],
   ]) {
-    it(`reads ${JSON.stringify(text)}`, () => assert.deepEqual(readAnswer(text, { questions }), { result, answers }));
+    it(`reads ${JSON.stringify(text)}`, () =>
+      assert.deepEqual(readAnswer(text, { questions }), { result, answers }));
   }
 
   it('keeps the questions out of the fields of `returns`', () => {
@@ -56,6 +71,9 @@ describe('Answers', () => {
 
   it('finds any object inside prose', () => {
     const object = fc.dictionary(fc.string(), fc.jsonValue()).map((value) => JSON.stringify(value));
-    fc.assert(fc.property(object, (json) => JSON.stringify(findJsonObject(`Here: ${json} Bye.`)) === json), { seed: 1 });
+    fc.assert(
+      fc.property(object, (json) => JSON.stringify(findJsonObject(`Here: ${json} Bye.`)) === json),
+      { seed: 1 },
+    );
   });
 });

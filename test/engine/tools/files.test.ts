@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync, chmodSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+  chmodSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { holdsCredentials } from '../../../src/engine/tools/credentials.ts';
 import { outcomesOf, startAgent } from '../../support/agent.ts';
@@ -19,7 +27,13 @@ const textsIn = (folder) =>
 
 describe('File tools', () => {
   it('reads, lists and searches', async () => {
-    const files = { 'a (1).md': 'One\nTwo Needle\n', 'sub/b.md': 'needle', 'long.txt': `${'x'.repeat(50_000)}END`, 'node_modules/c.md': 'needle', 'c.bin': Buffer.from([1, 0, 2]) };
+    const files = {
+      'a (1).md': 'One\nTwo Needle\n',
+      'sub/b.md': 'needle',
+      'long.txt': `${'x'.repeat(50_000)}END`,
+      'node_modules/c.md': 'needle',
+      'c.bin': Buffer.from([1, 0, 2]),
+    };
     const { call } = await startAgent({ files });
     const [flat, deep, search, start, rest, binary] = await call(
       ['list_files', { glob: '*(1).md' }],
@@ -38,7 +52,9 @@ describe('File tools', () => {
   });
 
   it('reads a PDF, and says so if it is damaged', async () => {
-    const { call } = await startAgent({ files: { 'a.pdf': pdfOf('Invoice 77'), 'b.pdf': '%PDF-1.4 nothing' } });
+    const { call } = await startAgent({
+      files: { 'a.pdf': pdfOf('Invoice 77'), 'b.pdf': '%PDF-1.4 nothing' },
+    });
     const [sound, damaged] = await call(read('a.pdf'), read('b.pdf'));
     assert.equal(sound.output, 'Invoice 77');
     assert.match(damaged.output, /a PDF that can't be read/);
@@ -58,10 +74,19 @@ describe('File tools', () => {
       ['delete_file', { path: 'c.txt' }],
       move('dir', 'moved'),
     );
-    assert.deepEqual(textsIn(cwd), { 'a.txt': '\uFEFF$&\r\n2\r\n', 'b.txt': 'another', 'new/n.txt': 'second\n', 'sorted/b.txt': 'b', 'moved/d.txt': 'd' });
+    assert.deepEqual(textsIn(cwd), {
+      'a.txt': '\uFEFF$&\r\n2\r\n',
+      'b.txt': 'another',
+      'new/n.txt': 'second\n',
+      'sorted/b.txt': 'b',
+      'moved/d.txt': 'd',
+    });
     const { api } = await engine.restart();
     const changes = await api.changedFiles(run.id);
-    assert.deepEqual(changes.map(({ change }) => change), ['changed', 'added', 'moved', 'added', 'deleted', 'moved']);
+    assert.deepEqual(
+      changes.map(({ change }) => change),
+      ['changed', 'added', 'moved', 'added', 'deleted', 'moved'],
+    );
     assert.match(changes[1].diff, /^--- .*\n\+\+\+ .*\n@@.*\n\+second\n$/);
     assert.deepEqual((await api.undo(run.id)).kept, []);
     assert.deepEqual(textsIn(cwd), files);
@@ -81,20 +106,57 @@ describe('File tools', () => {
 
   it('never writes in .git or .vscode, moves onto a file, or brings credentials out', async () => {
     const key = `-----BEGIN OPENSSH PRIVATE KEY-----\n${'A'.repeat(64)}`;
-    const files = { a: 'a', b: 'b', '.git/HEAD': 'x', '.config/gh/hosts.yml': 'x', deploy: key, 'conf.txt': 'k=sesame-1' };
+    const files = {
+      a: 'a',
+      b: 'b',
+      '.git/HEAD': 'x',
+      '.config/gh/hosts.yml': 'x',
+      deploy: key,
+      'conf.txt': 'k=sesame-1',
+    };
     const { cwd, call } = await startAgent({ files, agent, env: { UNPROMPTED_SECRET_K: 'sesame-1' } });
-    const calls = [write('.git/hooks/pre-commit'), write('sub/.VSCode/tasks.json'), write('.env.local'), write('../out'), write('conf.txt'), move('a', 'b'), move('a', '.vscode/a'), move('.config', 'plain'), move('.', 'x'), read('deploy'), ['delete_file', { path: '.git/HEAD' }]];
-    assert.deepEqual(outcomesOf(await call(...calls)), calls.map(() => 'refused'));
+    const calls = [
+      write('.git/hooks/pre-commit'),
+      write('sub/.VSCode/tasks.json'),
+      write('.env.local'),
+      write('../out'),
+      write('conf.txt'),
+      move('a', 'b'),
+      move('a', '.vscode/a'),
+      move('.config', 'plain'),
+      move('.', 'x'),
+      read('deploy'),
+      ['delete_file', { path: '.git/HEAD' }],
+    ];
+    assert.deepEqual(
+      outcomesOf(await call(...calls)),
+      calls.map(() => 'refused'),
+    );
     assert.deepEqual(textsIn(cwd), files);
   });
 
   it('follows no link out, and reaches `folders`', async function () {
     if (process.platform === 'win32') this.skip(); // Making links there needs a privilege.
     const [outside, extra] = [tempFolder({ 'a.txt': 'a' }), tempFolder({ 'b.txt': 'b' })];
-    const { cwd, call } = await startAgent({ files: { '.env': 'x', own: 'x' }, agent: { ...agent, folders: extra } });
-    const links = { out: outside, broken: join(outside, 'new'), plain: join(cwd, '.env'), near: join(cwd, 'own') };
+    const { cwd, call } = await startAgent({
+      files: { '.env': 'x', own: 'x' },
+      agent: { ...agent, folders: extra },
+    });
+    const links = {
+      out: outside,
+      broken: join(outside, 'new'),
+      plain: join(cwd, '.env'),
+      near: join(cwd, 'own'),
+    };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(cwd, name));
-    const results = await call(read('out/a.txt'), write('out/deep/new'), write('broken'), read('plain'), ['delete_file', { path: 'near' }], read(join(extra, 'b.txt')));
+    const results = await call(
+      read('out/a.txt'),
+      write('out/deep/new'),
+      write('broken'),
+      read('plain'),
+      ['delete_file', { path: 'near' }],
+      read(join(extra, 'b.txt')),
+    );
     assert.deepEqual(outcomesOf(results), [...Array(5).fill('refused'), 'done']);
     assert.deepEqual(readdirSync(outside), ['a.txt']);
   });
@@ -103,15 +165,39 @@ describe('File tools', () => {
     const top = tempFolder();
     const home = join(top, 'home');
     const { call } = await startAgent({ home, cwd: null, agent: { ...agent, folders: top } });
-    const results = await call(write('mine'), read('../../config.yaml'), write('../b/theirs'), ['list_files', { path: top, glob: '**' }], move(home, join(top, 'x')));
+    const results = await call(
+      write('mine'),
+      read('../../config.yaml'),
+      write('../b/theirs'),
+      ['list_files', { path: top, glob: '**' }],
+      move(home, join(top, 'x')),
+    );
     assert.deepEqual(outcomesOf(results), ['done', 'refused', 'refused', 'done', 'refused']);
     assert.equal(results[3].output, '(Nothing)');
     assert.ok(existsSync(join(home, 'work/a/mine')));
   });
 
   it('knows credential files by name, in any spelling', () => {
-    const secret = ['/a/.ENV', 'C:\\a\\.env. ', 'C:\\a\\.env::$DATA', '/a/.env.production', '/a/prod.env', '/h/.ssh/config', '/a/tls.key', '/a/id_ed25519', '/a/.git/config', '/a/.npmrc'];
-    const plain = ['/a/.env.example', '/a/environment.ts', '/a/id_rsa.pub', '/a/keys.md', '/a/src/credentials/index.ts', '/home/dev/notes.txt'];
+    const secret = [
+      '/a/.ENV',
+      'C:\\a\\.env. ',
+      'C:\\a\\.env::$DATA',
+      '/a/.env.production',
+      '/a/prod.env',
+      '/h/.ssh/config',
+      '/a/tls.key',
+      '/a/id_ed25519',
+      '/a/.git/config',
+      '/a/.npmrc',
+    ];
+    const plain = [
+      '/a/.env.example',
+      '/a/environment.ts',
+      '/a/id_rsa.pub',
+      '/a/keys.md',
+      '/a/src/credentials/index.ts',
+      '/home/dev/notes.txt',
+    ];
     assert.deepEqual([...secret, ...plain].filter(holdsCredentials), secret);
   });
 });
