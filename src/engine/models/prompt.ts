@@ -98,16 +98,11 @@ function requestText({ prompt }: Brief, context: PreviewContext): string {
   );
 }
 
-/** What a run first sends. A reply to an `ask` or `agent` takes the prompt's place, and is answered in words. */
+/** What a run first sends. A reply takes the prompt's place, and is answered in words. */
 export async function openingOf(brief: Brief, context: ActionContext): Promise<Opening> {
   const { reply } = context.run;
-  const inWords = reply !== undefined && context.step === undefined;
-  const form: AnswerForm = inWords
-    ? { questions: [] }
-    : { returns: brief.returns, questions: context.questions };
-  const text = inWords
-    ? reply
-    : paragraphs(requestText(brief, context), reply && `The user now says: ${reply}`);
+  const form: AnswerForm = reply === undefined ? { returns: brief.returns, questions: context.questions } : { questions: [] };
+  const text = reply ?? requestText(brief, context);
   const attached = await readAttachments(brief.attach, context).catch((error: unknown) => {
     // The run that is replied to may have moved its files.
     if (reply === undefined) throw error;

@@ -9,14 +9,17 @@ const MOST_EXCHANGES = 5;
 const LONGEST_MESSAGE = { reply: 12_000, other: 2000 };
 const LONGEST_TAIL = { reply: 32_000, other: 8000 };
 
+/** A reply's step has no index, though the step that it answers may have been in a loop. */
+const isOfStep = (path: string | undefined, step: string | undefined): boolean => path === step || path?.replaceAll(/\[\d+\]/g, '') === step;
+
 function exchangeOf(
   past: Run,
   { services, step }: ActionContext,
 ): [asked: string, answered: string] | undefined {
   const messages = services.runs.parts
     .entries(past)
-    .flatMap((entry) => (entry.type === 'message' && entry.step === step ? entry : []));
-  const asked = messages.find(({ role }) => role === 'user')?.text;
+    .flatMap((entry) => (entry.type === 'message' && isOfStep(entry.step, step) ? entry : []));
+  const asked = messages[messages.findLastIndex(({ role }) => role === 'system') + 1]?.text;
   if (asked === undefined) return undefined;
   if (past.status !== 'ran') return [asked, `(That run did not finish: ${past.error ?? past.detail})`];
   const answered = messages.findLast(({ role }) => role === 'assistant')?.text;

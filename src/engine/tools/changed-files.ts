@@ -1,14 +1,15 @@
 /** What a finished run did to files, and undoing it. */
-import { copyFile, lstat, mkdir, rm } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { messageOf, UserError } from '../../schema/errors.ts';
+import { parseJson } from '../../schema/parse-json.ts';
 import type { ChangedFile, ModelsApi } from '../../schema/rpc/models.ts';
 import { isOver, type FileChange, type Run } from '../../schema/run.ts';
 import { MB, SECOND } from '../../schema/units.ts';
 import { readIfPresent, writeDurably } from '../disk.ts';
 import type { Services } from '../services.ts';
-import { exists, LARGEST_KEPT, moveWithoutReplacing } from './changes.ts';
+import { exists, FOLDERS_MADE, LARGEST_KEPT, moveWithoutReplacing } from './changes.ts';
 import { readBytes } from './content.ts';
 
 const LARGEST_DIFFED = 2 * MB;
@@ -80,6 +81,7 @@ export class ChangedFiles {
         kept.push({ path: change.path, why: messageOf(error) });
       }
     }
+    await this.removeEmptyFolders();
     return { restored: [...restored].toReversed(), kept };
   }
 
@@ -92,6 +94,14 @@ export class ChangedFiles {
     if (!before) return rm(path, { force: true });
     await mkdir(dirname(path), { recursive: true });
     return copyFile(join(this.folder, before), path);
+  }
+
+  private async removeEmptyFolders(): Promise<void> {
+    const lines = readIfPresent(join(this.folder, FOLDERS_MADE))?.toString().split('\n') ?? [];
+    for (const line of lines.toSorted((a, b) => b.length - a.length)) {
+      const folder = parseJson(line);
+      if (typeof folder === 'string') await rmdir(folder).catch(() => undefined);
+    }
   }
 
   private async isAsLeft(path: string, copy: string): Promise<boolean> {

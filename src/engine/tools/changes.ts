@@ -1,16 +1,20 @@
 /** Every change to a file goes through here, so that it can be shown and undone. */
 import { randomUUID } from 'node:crypto';
-import { lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { appendFileSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { copyFile, cp, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../schema/errors.ts';
 import type { FileChange } from '../../schema/run.ts';
 import { formatSize, MB } from '../../schema/units.ts';
 import type { ActionContext } from '../actions/action.ts';
+import { PRIVATE_FILE } from '../disk.ts';
 import { Refusal } from './refusal.ts';
 
 /** A tenth of the disk that history gets by default. */
 export const LARGEST_KEPT = 100 * MB;
+
+/** In the run's folder, one to a line. */
+export const FOLDERS_MADE = 'folders-made.txt';
 
 export const exists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
@@ -31,6 +35,12 @@ export async function moveWithoutReplacing(from: string, to: string): Promise<vo
     });
     await rm(from, { recursive: true });
   }
+}
+
+/** Before a file is put at `path`: notes the folders that this will make, so that Undo can take them away. */
+export function noteNewFolders(path: string, { run }: ActionContext): void {
+  for (let folder = dirname(path); !exists(folder) && folder !== dirname(folder); folder = dirname(folder))
+    appendFileSync(join(run.folder(), FOLDERS_MADE), `${JSON.stringify(folder)}\n`, { mode: PRIVATE_FILE });
 }
 
 /** Copies a file into the run's folder, and gives the copy's name. Undefined if there is no such file. */

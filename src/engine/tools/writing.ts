@@ -3,7 +3,7 @@ import { access, constants, lstat, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { changeFile, exists, moveWithoutReplacing, recordChange } from './changes.ts';
+import { changeFile, exists, moveWithoutReplacing, noteNewFolders, recordChange } from './changes.ts';
 import { readBytes } from './content.ts';
 import { holdsPrivateKey } from './credentials.ts';
 import { Refusal } from './refusal.ts';
@@ -14,6 +14,7 @@ async function write(file: string, content: string, context: ToolContext): Promi
   // Replacing a file needs no right to write it, but read-only should mean what it says.
   if (exists(file)) await access(file, constants.W_OK);
   await changeFile(file, context, async () => {
+    noteNewFolders(file, context);
     await mkdir(dirname(file), { recursive: true });
     await writeFileAtomic(file, content);
   });
@@ -89,6 +90,7 @@ export const moveFile = defineTool(
     if (/[/\\]$/.test(input.to)) throw new Error(`Give the whole new path, with the name after ${input.to}`);
     if ((await lstat(from)).isDirectory()) await checkFolderMove(from, to, context);
     await context.run.beginEffect();
+    noteNewFolders(to, context);
     await moveWithoutReplacing(from, to);
     await recordChange({ path: to, change: 'moved', from }, context);
     return `Moved ${input.from} to ${input.to}`;

@@ -79,7 +79,7 @@ describe('Choosing a model', () => {
       listModels: async () => (time.now() < ready ? [] : [COPILOT]),
       askModel: async (_id, request) => requests.push(request) && answer,
     });
-    await waitsFor(engine, 'no_model');
+    await until(async () => (await time.pass(100)) && (await engine.history('a')).at(-1).reason === 'no_model');
     await until(() => time.pass(SECOND).then(() => requests.length > 0));
     const [run] = await engine.finished('a');
     assert.deepEqual([run.result, run.model, run.tokens > 0], ['From the editor', 'editor/gpt-x', true]);
