@@ -43,7 +43,7 @@ export function joinCommand(words: string[]): string {
 }
 
 function quoteWord(word: string): string {
-  if (/^[^\s"'|&<>;]+$/.test(word)) return word;
+  if (/^[^\s"'|&<>;{]+$/.test(word)) return word;
   if (!word.includes('"')) return `"${word}"`;
   return `'${word.replaceAll("'", `'"'"'`)}'`;
 }

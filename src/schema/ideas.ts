@@ -1,3 +1,6 @@
+import { FILE_IDEAS } from './ideas/files.ts';
+import { PROJECT_IDEAS } from './ideas/project.ts';
+import { WEB_IDEAS } from './ideas/web.ts';
 import type { LibraryFile } from './rpc/automations.ts';
 
 /** A ready-made automation that the user can check, adjust and save. */
@@ -16,20 +19,4 @@ export interface Idea {
   library?: LibraryFile[];
 }
 
-export const IDEAS: Idea[] = [
-  {
-    id: 'weekly-git-log',
-    title: "The week's commits",
-    summary: 'Every Friday, list what was committed.',
-    icon: 'git-commit',
-    scope: 'workspace',
-    needsModel: false,
-    text: `name: The week's commits
-when:
-  schedule: { repeat: weekly, on: friday, at: "16:00" }
-do:
-  command: git log --since=1.week --oneline
-notify: always
-`,
-  },
-];
+export const IDEAS: Idea[] = [...WEB_IDEAS, ...FILE_IDEAS, ...PROJECT_IDEAS];

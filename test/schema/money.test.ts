@@ -7,19 +7,44 @@ const read = (text) => parseAmounts(text).map(({ value, currencies }) => [value,
 describe('Amounts of money', () => {
   it('are read as people around the world write them', () => {
     const cases = {
-      '500 €': [500, 'EUR'], '€500': [500, 'EUR'], '$1,299.99': [1299.99, 'USD'], '1.299,99 €': [1299.99, 'EUR'],
-      '1 299,99 €': [1299.99, 'EUR'], '499,- €': [499, 'EUR'], '19,9 euros': [19.9, 'EUR'], "CHF 1'299.50": [1299.5, 'CHF'],
-      '5万円': [50_000, 'JPY'], '1億2千万円': [120_000_000, 'JPY'], '5万5000円': [55_000, 'JPY'], '１，９８０円': [1980, 'JPY'], '3.5万元': [35_000, 'CNY'],
-      '₹1,23,456': [123_456, 'INR'], '£1.5k': [1500, 'GBP'], '$2 million': [2e6, 'USD'], '$5 CAD': [5, 'CAD'], 'R$ 49,90': [49.9, 'BRL'],
-      '$1,299': [1299, 'USD'], 'Rp 15.000': [15_000, 'IDR'], '-$3.50': [-3.5, 'USD'], '$.99': [0.99, 'USD'], '500 usd': [500, 'USD'],
-      '500kr': [500, 'SEK'], '0.125 BTC': [0.125, 'BTC'], '1.234.567 €': [1_234_567, 'EUR'], '12.5': [12.5, undefined],
+      '500 €': [500, 'EUR'],
+      '€500': [500, 'EUR'],
+      '$1,299.99': [1299.99, 'USD'],
+      '1.299,99 €': [1299.99, 'EUR'],
+      '1 299,99 €': [1299.99, 'EUR'],
+      '499,- €': [499, 'EUR'],
+      '19,9 euros': [19.9, 'EUR'],
+      "CHF 1'299.50": [1299.5, 'CHF'],
+      '5万円': [50_000, 'JPY'],
+      '1億2千万円': [120_000_000, 'JPY'],
+      '5万5000円': [55_000, 'JPY'],
+      '１，９８０円': [1980, 'JPY'],
+      '3.5万元': [35_000, 'CNY'],
+      '₹1,23,456': [123_456, 'INR'],
+      '£1.5k': [1500, 'GBP'],
+      '$2 million': [2e6, 'USD'],
+      '$5 CAD': [5, 'CAD'],
+      'R$ 49,90': [49.9, 'BRL'],
+      '$1,299': [1299, 'USD'],
+      'Rp 15.000': [15_000, 'IDR'],
+      '-$3.50': [-3.5, 'USD'],
+      '$.99': [0.99, 'USD'],
+      '500 usd': [500, 'USD'],
+      '500kr': [500, 'SEK'],
+      '0.125 BTC': [0.125, 'BTC'],
+      '1.234.567 €': [1_234_567, 'EUR'],
+      '12.5': [12.5, undefined],
     };
-    for (const [text, amount] of Object.entries(cases)) assert.deepEqual(read(`It is ${text}, I hear.`), [amount], text);
+    for (const [text, amount] of Object.entries(cases))
+      assert.deepEqual(read(`It is ${text}, I hear.`), [amount], text);
   });
 
   it('keep their places in the text', () => {
     const text = 'was 600 €, now 2 $480 ones';
-    assert.deepEqual(parseAmounts(text).map(({ start, end }) => text.slice(start, end)), ['600 €', '2', '$480']);
+    assert.deepEqual(
+      parseAmounts(text).map(({ start, end }) => text.slice(start, end)),
+      ['600 €', '2', '$480'],
+    );
   });
 
   it('say when digits or a sign can be read in two ways', () => {

@@ -56,8 +56,7 @@ export class Notices {
 
   /** A window mutes its own notices. Its setting is kept for the desktop's, which show when none is open. */
   private noteMuting(): void {
-    const muted = (this.services.windows.all[0]?.presence as { noticesMuted?: boolean } | undefined)
-      ?.noticesMuted;
+    const muted = this.services.windows.all[0]?.presence.noticesMuted;
     if (muted !== undefined && muted !== (this.settings.get('muted') ?? false))
       this.services.store.writeSoon(() => this.settings.set('muted', muted));
   }

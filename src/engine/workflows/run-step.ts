@@ -8,10 +8,10 @@ import type { Outcome } from '../actions/action.ts';
 import { prepareAction } from '../actions/perform.ts';
 import { hashOf } from '../disk.ts';
 import { judge } from '../filters/conditions.ts';
-import { RunError } from '../run-error.ts';
+import { asRunError, RunError } from '../run-error.ts';
 import { itemsOf } from './inputs.ts';
 import { deeper, unkept, type StepContext, type StepEnding } from './trail.ts';
-import { asRunError, tryStep } from './try-step.ts';
+import { tryStep } from './try-step.ts';
 
 const LONGEST_INPUT = 4 * KB;
 

@@ -1,12 +1,11 @@
 /** One step's own work, with its `timeout` and `retry`. */
-import { messageOf } from '../../schema/errors.ts';
 import type { Retry, Step } from '../../schema/files/action.ts';
 import { render } from '../../schema/template.ts';
 import { formatDuration, MINUTE } from '../../schema/units.ts';
 import type { ActionContext, Outcome, RunHandle } from '../actions/action.ts';
 import { performAction } from '../actions/perform.ts';
 import { retryDelay } from '../queue/retry.ts';
-import { RunError } from '../run-error.ts';
+import { asRunError, RunError } from '../run-error.ts';
 
 /** A wait of this length gives up the run's queue slot, and does not count against its deadline. */
 const LONG_WAIT = MINUTE;
@@ -29,12 +28,6 @@ async function work(step: Step, context: ActionContext): Promise<Outcome> {
   if (step.wait === undefined) return performAction(step, context);
   await pause(step.wait, 'waiting', `The step ${context.step} waits ${formatDuration(step.wait)}`, context);
   return { result: null };
-}
-
-export function asRunError(error: unknown, signal: AbortSignal): RunError {
-  const reason = signal.reason as RunError | undefined;
-  if (error instanceof RunError && (!reason || reason.reason === error.reason)) return error;
-  return reason ?? new RunError('error', messageOf(error));
 }
 
 async function withinTimeout(step: Step, context: ActionContext): Promise<Outcome> {

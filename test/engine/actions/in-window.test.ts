@@ -45,7 +45,10 @@ describe('Tasks and editor commands', () => {
   it('are cancelled in the window on Stop', async () => {
     const engine = await withTask();
     const calls = [];
-    await engine.openWindow({ runTask: (id) => new Promise(() => calls.push(id)), cancel: async (id) => void calls.push(id) });
+    await engine.openWindow({
+      runTask: (id) => new Promise(() => calls.push(id)),
+      cancel: async (id) => void calls.push(id),
+    });
     const over = engine.run('a');
     await until(() => calls.length === 1);
     await engine.api.stop('a');
@@ -53,7 +56,10 @@ describe('Tasks and editor commands', () => {
   });
 
   it('pass arguments with their types, and give the answer as the result', async () => {
-    const editor_command = { command: 'my.command', args: ['{{sse.data.line}}', { text: 'at {{sse.data.line}}' }] };
+    const editor_command = {
+      command: 'my.command',
+      args: ['{{sse.data.line}}', { text: 'at {{sse.data.line}}' }],
+    };
     const engine = await startEngine({ automations: { a: { ...ANY_EVENT, do: { editor_command } } } });
     await engine.openWindow({ runEditorCommand: async (_id, command, args) => ({ command, args }) });
     const { result } = await runWith(engine, 'a', { sse: { data: { line: 7 } } });

@@ -10,7 +10,10 @@ const textOf = (...path) => readFileSync(join(...path), 'utf8');
 describe('Saving a result', () => {
   it('makes the folder, then replaces the file and leaves nothing beside it', async () => {
     const folder = tempFolder();
-    const { engine } = await runOne({ save: { path: `${folder}/new/out.md` } }, { data: 'a long first result' });
+    const { engine } = await runOne(
+      { save: { path: `${folder}/new/out.md` } },
+      { data: 'a long first result' },
+    );
     await runWith(engine, 'a', { text: 'second' });
     assert.equal(textOf(folder, 'new/out.md'), 'second\n');
     assert.deepEqual(readdirSync(join(folder, 'new')), ['out.md']);
@@ -27,22 +30,41 @@ describe('Saving a result', () => {
 
   it('keeps a value inside one name', async () => {
     const folder = tempFolder();
-    const engine = await startEngine({ automations: { a: { ...ANY_EVENT, save: { path: `${folder}/in/{{text}}/x` } } } });
-    for (const text of ['../../up', '..', '.git', 'a\\b\n', '語'.repeat(300)]) await runWith(engine, 'a', { text });
-    assert.deepEqual(readdirSync(join(folder, 'in')).toSorted(), ['_.', '_.-..-up', '_git', 'a-b-', '語'.repeat(50)]);
+    const engine = await startEngine({
+      automations: { a: { ...ANY_EVENT, save: { path: `${folder}/in/{{text}}/x` } } },
+    });
+    for (const text of ['../../up', '..', '.git', 'a\\b\n', '語'.repeat(300)])
+      await runWith(engine, 'a', { text });
+    assert.deepEqual(readdirSync(join(folder, 'in')).toSorted(), [
+      '_.',
+      '_.-..-up',
+      '_git',
+      'a-b-',
+      '語'.repeat(50),
+    ]);
     assert.match((await runWith(engine, 'a', { text: '' })).error, /\{\{text\}\} is empty/);
   });
 
   it("can go beside the trigger's own file", async () => {
     const folder = tempFolder();
-    const a = { enabled: false, when: { folder: { path: folder, per_file: true } }, save: { path: '{{file.path}}.txt' } };
-    await runWith(await startEngine({ automations: { a } }), 'a', { file: { path: join(folder, 'a.pdf') }, text: 'summary' });
+    const a = {
+      enabled: false,
+      when: { folder: { path: folder, per_file: true } },
+      save: { path: '{{file.path}}.txt' },
+    };
+    await runWith(await startEngine({ automations: { a } }), 'a', {
+      file: { path: join(folder, 'a.pdf') },
+      text: 'summary',
+    });
     assert.equal(textOf(folder, 'a.pdf.txt'), 'summary\n');
   });
 
   it("refuses the home's own files, and keeps the result in the transcript", async () => {
     const home = tempFolder();
-    const { run, entries } = await runOne({ save: { path: `${home}/automations/new.yaml` } }, { home, data: 'costly' });
+    const { run, entries } = await runOne(
+      { save: { path: `${home}/automations/new.yaml` } },
+      { home, data: 'costly' },
+    );
     assert.deepEqual([run.status, run.reason], ['failed', 'save_failed']);
     assert.deepEqual(readdirSync(join(home, 'automations')), ['a.yaml']);
     assert.match(entries.at(-1).text, /costly$/);

@@ -7,7 +7,8 @@ import { startModelServer } from '../../support/model-server.ts';
 import { runOne } from '../../support/runs.ts';
 import { until } from '../../support/until.ts';
 
-const judged = (conditions, values, now = 0, zone = 'UTC') => judgeAtOnce([conditions].flat(), values, { now, zone });
+const judged = (conditions, values, now = 0, zone = 'UTC') =>
+  judgeAtOnce([conditions].flat(), values, { now, zone });
 const holds = (test, v) => judged({ value: 'v', ...test }, { v, other: 'a.c' }).outcome === 'holds';
 
 describe('Only When', () => {
@@ -34,13 +35,24 @@ describe('Only When', () => {
       [{ exists: false }, [undefined], ['x']],
     ];
     for (const [test, yes, no] of cases)
-      assert.deepEqual([...yes, ...no].map((v) => holds(test, v)), [...yes.map(() => true), ...no.map(() => false)], JSON.stringify(test));
+      assert.deepEqual(
+        [...yes, ...no].map((v) => holds(test, v)),
+        [...yes.map(() => true), ...no.map(() => false)],
+        JSON.stringify(test),
+      );
   });
 
   it("reads the hours in the automation's zone, also past midnight", () => {
-    const at = (between, time, zone) => judged({ between }, {}, Date.parse(`2027-01-04T${time}Z`), zone).outcome;
-    assert.deepEqual(['08:59', '09:00', '17:00'].map((time) => at('09:00-17:00', time)), ['fails', 'holds', 'fails']);
-    assert.deepEqual(['23:00', '05:59', '12:00'].map((time) => at('22:00-06:00', time)), ['holds', 'holds', 'fails']);
+    const at = (between, time, zone) =>
+      judged({ between }, {}, Date.parse(`2027-01-04T${time}Z`), zone).outcome;
+    assert.deepEqual(
+      ['08:59', '09:00', '17:00'].map((time) => at('09:00-17:00', time)),
+      ['fails', 'holds', 'fails'],
+    );
+    assert.deepEqual(
+      ['23:00', '05:59', '12:00'].map((time) => at('22:00-06:00', time)),
+      ['holds', 'holds', 'fails'],
+    );
     assert.equal(at('09:00-17:00', '01:00', 'Asia/Tokyo'), 'holds');
   });
 
@@ -59,7 +71,10 @@ describe('Only When', () => {
     assert.deepEqual(left({ not: { not: glob('*.md') } }), paths);
     assert.equal(judged(glob('*.md'), event).values.text, '/w/a.md');
     const many = Array.from({ length: 20_000 }, (_, index) => `/w/${index}.${index % 2 ? 'md' : 'txt'}`);
-    assert.equal(judged(glob('**/*.md'), { folder: { changed_paths: many } }).values.folder.changed_paths.length, 10_000);
+    assert.equal(
+      judged(glob('**/*.md'), { folder: { changed_paths: many } }).values.folder.changed_paths.length,
+      10_000,
+    );
   });
 
   it('breaks off a pattern that takes too long', () => {
@@ -89,11 +104,20 @@ describe('Only When', () => {
   });
 
   it('runs commands in order, with their values and secrets, and only those that it needs', async () => {
-    const check = { command: node('process.exit(process.env.K + process.argv[1] === "key-1go" ? 0 : 1)', '{{sse.data}}'), env: { K: '{{secrets.K}}' } };
+    const check = {
+      command: node('process.exit(process.env.K + process.argv[1] === "key-1go" ? 0 : 1)', '{{sse.data}}'),
+      env: { K: '{{secrets.K}}' },
+    };
     const options = { env: { UNPROMPTED_SECRET_K: 'key-1' } };
-    const passed = await runOne({ only_when: { any: [check, { command: 'no-such-program-here' }] } }, { ...options, data: 'go' });
+    const passed = await runOne(
+      { only_when: { any: [check, { command: 'no-such-program-here' }] } },
+      { ...options, data: 'go' },
+    );
     assert.equal(passed.run.result, 'go');
-    const guarded = await runOne({ only_when: [check, { value: 'sse.data', above: 1 }] }, { ...options, data: 'stay' });
+    const guarded = await runOne(
+      { only_when: [check, { value: 'sse.data', above: 1 }] },
+      { ...options, data: 'stay' },
+    );
     assert.match(guarded.run.detail, /succeeds, but saw exit code 1$/);
   });
 
@@ -107,7 +131,10 @@ describe('Only When', () => {
       await until(async () => (await engine.finished('a'))[0].count === slot);
     }
     const history = await engine.history('a');
-    assert.deepEqual(history.map(({ count, detail }) => [count, detail]), [[48, 'It runs only when exit 1 succeeds, but saw exit code 1']]);
+    assert.deepEqual(
+      history.map(({ count, detail }) => [count, detail]),
+      [[48, 'It runs only when exit 1 succeeds, but saw exit code 1']],
+    );
     assert.equal(model.requests.length, 0);
   });
 });

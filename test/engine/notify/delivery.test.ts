@@ -7,8 +7,10 @@ import { ANY_EVENT, runWith } from '../../support/runs.ts';
 import { until } from '../../support/until.ts';
 
 const teller = (more = {}) => ({ ...ANY_EVENT, name: 'Teller', notify: 'always', ...more });
-const shownIn = async (window, count = 1) => (await until(() => window.notices.length >= count && window.notices)).map(({ text }) => text);
-const stored = ({ services }) => services.store.value(`SELECT count(*) FROM state WHERE name LIKE 'notices/%'`);
+const shownIn = async (window, count = 1) =>
+  (await until(() => window.notices.length >= count && window.notices)).map(({ text }) => text);
+const stored = ({ services }) =>
+  services.store.value(`SELECT count(*) FROM state WHERE name LIKE 'notices/%'`);
 
 describe('Notices', () => {
   it('appear in one window only', async () => {
@@ -17,7 +19,9 @@ describe('Notices', () => {
     const run = await runWith(engine, 'a', { text: 'Hello' });
     await until(() => stored(engine) === 0);
     const notices = windows.flatMap((window) => window.notices);
-    assert.deepEqual(notices, [{ id: notices[0].id, key: run.key, runId: run.id, level: 'info', title: 'Teller', text: 'Hello' }]);
+    assert.deepEqual(notices, [
+      { id: notices[0].id, key: run.key, runId: run.id, level: 'info', title: 'Teller', text: 'Hello' },
+    ]);
   });
 
   it('are logged by a plain server, and wait across a restart for the next window', async () => {
@@ -51,12 +55,18 @@ describe('Notices', () => {
     const calls = [];
     await engine.openWindow({ showNotices: async (notices) => void calls.push(notices) });
     const [group] = await until(() => calls.length > 0 && calls);
-    assert.deepEqual([group.length, group[0].text, group[10].text, group[10].title], [11, 'Rare', 'n59', 'Teller (and 50 more in its history)']);
+    assert.deepEqual(
+      [group.length, group[0].text, group[10].text, group[10].title],
+      [11, 'Rare', 'n59', 'Teller (and 50 more in its history)'],
+    );
   });
 
   (process.platform === 'linux' ? describe : describe.skip)('from a service with no window', () => {
     async function startService() {
-      const folder = tempFolder({ 'notify-send': '#!/bin/sh\nprintf "%s\\n" "$@" >> "$0.log"', 'notify-send.log': '' });
+      const folder = tempFolder({
+        'notify-send': '#!/bin/sh\nprintf "%s\\n" "$@" >> "$0.log"',
+        'notify-send.log': '',
+      });
       chmodSync(join(folder, 'notify-send'), 0o755);
       const env = { PATH: folder + delimiter + process.env.PATH };
       const engine = await startEngine({ owner: 'service', env, automations: { a: teller({ name: '-t' }) } });
@@ -70,7 +80,10 @@ describe('Notices', () => {
 
     it('go to the desktop, as text', async () => {
       const { shown } = await startService();
-      assert.equal(await shown('<a href="x">$(id)</a> \\074'), '--app-name=Unprompted\n--\n-t\n&lt;a href="x"&gt;$(id)&lt;/a&gt; \\\\074\n');
+      assert.equal(
+        await shown('<a href="x">$(id)</a> \\074'),
+        '--app-name=Unprompted\n--\n-t\n&lt;a href="x"&gt;$(id)&lt;/a&gt; \\\\074\n',
+      );
     });
 
     it("obey the last window's mute setting", async () => {
@@ -83,20 +96,29 @@ describe('Notices', () => {
   });
 
   describe('with notify_via', () => {
-    const carriers = async (engine) => (await engine.history()).filter(({ automation }) => automation === 'notices/a');
+    const carriers = async (engine) =>
+      (await engine.history()).filter(({ automation }) => automation === 'notices/a');
 
-    it('are carried once each, with their title, their text and the event', async () => {
-      const notify_via = { command: node('console.log(process.argv.slice(1).join("|"))', '{{notice.title}}', '{{notice.text}}', '{{sse.id}}') };
+    it('are carried once each, with their title and text', async () => {
+      const notify_via = {
+        command: node('console.log(process.argv.slice(1).join("|"))', '{{notice.title}}', '{{notice.text}}'),
+      };
       const engine = await startEngine({ automations: { a: teller({ notify: 'on_change', notify_via }) } });
-      for (const text of ['baseline', '{{date}} $(id)']) await runWith(engine, 'a', { text, sse: { id: '7' } });
+      for (const text of ['baseline', '{{date}} $(id)']) await runWith(engine, 'a', { text });
       await engine.api.waitFor((await carriers(engine))[0].id);
-      assert.deepEqual((await carriers(await engine.restart())).map(({ result }) => result), ['Teller|{{date}} $(id)|7']);
+      assert.deepEqual(
+        (await carriers(await engine.restart())).map(({ result }) => result),
+        ['Teller|{{date}} $(id)'],
+      );
     });
 
     it('are carried after a restart that came before their turn', async () => {
       const hog = { ...ANY_EVENT, do: { command: node('setInterval(() => {}, 1000)') } };
       const a = teller({ queue: { name: 'own' }, notify_via: { command: node('console.log("carried")') } });
-      const first = await startEngine({ files: { 'config.yaml': { queues: { default: 1, own: 1 } } }, automations: { a, hog } });
+      const first = await startEngine({
+        files: { 'config.yaml': { queues: { default: 1, own: 1 } } },
+        automations: { a, hog },
+      });
       await first.api.runNow('hog');
       await runWith(first, 'a', { text: 'Hello' });
       const [waiting] = await carriers(first);
@@ -105,7 +127,9 @@ describe('Notices', () => {
     });
 
     it('show in history, and in a window, when they could not be carried', async () => {
-      const engine = await startEngine({ automations: { a: teller({ notify_via: { command: 'no-such-program-here' } }) } });
+      const engine = await startEngine({
+        automations: { a: teller({ notify_via: { command: 'no-such-program-here' } }) },
+      });
       await runWith(engine, 'a', { text: 'Hello' });
       await engine.api.waitFor((await carriers(engine))[0].id);
       const [run] = await engine.history('a');

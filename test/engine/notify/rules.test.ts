@@ -5,7 +5,10 @@ import { startModelServer } from '../../support/model-server.ts';
 import { ANY_EVENT, runWith } from '../../support/runs.ts';
 
 const FAIL = 'FAIL';
-const echo = { steps: [{ id: 'fail', stop: 'failed', if: { value: 'text', equals: FAIL } }], output: '{{text}}' };
+const echo = {
+  steps: [{ id: 'fail', stop: 'failed', if: { value: 'text', equals: FAIL } }],
+  output: '{{text}}',
+};
 
 async function runsOf(engine, texts) {
   const runs = [];
@@ -20,8 +23,14 @@ const withResults = async (notify, texts, more = {}) =>
 
 async function withAnswers(notify, replies, action = { ask: { prompt: 'Look' } }) {
   const model = await startModelServer(replies.map((json) => ({ json })));
-  const engine = await startEngine({ files: model.files, automations: { a: { ...ANY_EVENT, do: action, notify } } });
-  const runs = await runsOf(engine, replies.map(() => ''));
+  const engine = await startEngine({
+    files: model.files,
+    automations: { a: { ...ANY_EVENT, do: action, notify } },
+  });
+  const runs = await runsOf(
+    engine,
+    replies.map(() => ''),
+  );
   assert.equal(model.requests.length, replies.length);
   return { runs, requests: model.requests };
 }
@@ -42,7 +51,12 @@ describe('Notify rules', () => {
   });
 
   it('take the first success as the baseline of on_change, and look past failures and key order', async () => {
-    assert.equal(sent(await withResults('on_change', ['a', 'a', FAIL, 'a', 'A', 'a', '{"x":1,"y":2}', '{"y":2, "x":1}'])), '00001110');
+    assert.equal(
+      sent(
+        await withResults('on_change', ['a', 'a', FAIL, 'a', 'A', 'a', '{"x":1,"y":2}', '{"y":2, "x":1}']),
+      ),
+      '00001110',
+    );
   });
 
   it('remember across a restart, and start afresh when the rule is edited', async () => {
@@ -56,34 +70,72 @@ describe('Notify rules', () => {
   });
 
   it('notify when an amount crosses the limit or changes beyond it, and say why', async () => {
-    const runs = await withResults({ below: 500, currency: 'EUR' }, ['520 €', '480 €', '480,00 EUR', 'no idea', '$300', '480 €', '479', '500 €', '479']);
-    assert.equal(sent(runs), '010000101');
-    assert.deepEqual(runs.slice(0, 5).map(({ notify_reason, watched }) => [notify_reason, watched]), [
-      ['520 € is not below 500 €', 520],
-      ['480 € is below 500 €', 480],
-      ['480 € is still below 500 €', 480],
-      ['No amount was found in the result', null],
-      ['$300 is in another currency than EUR, so it was not compared', null],
+    const runs = await withResults({ below: 500, currency: 'EUR' }, [
+      '520 €',
+      '480 €',
+      '480,00 EUR',
+      'no idea',
+      '$300',
+      '480 €',
+      '479',
+      '500 €',
+      '479',
     ]);
+    assert.equal(sent(runs), '010000101');
+    assert.deepEqual(
+      runs.slice(0, 5).map(({ notify_reason, watched }) => [notify_reason, watched]),
+      [
+        ['520 € is not below 500 €', 520],
+        ['480 € is below 500 €', 480],
+        ['480 € is still below 500 €', 480],
+        ['No amount was found in the result', null],
+        ['$300 is in another currency than EUR, so it was not compared', null],
+      ],
+    );
     assert.equal(sent(await withResults({ above: 90 }, ['Disk at 85%', 'Disk at 93%'])), '01');
   });
 
   it('notify when something becomes available', async () => {
-    assert.equal(sent(await withResults('available', ['Sold out', 'In stock', 'in stock!', '???', 'true', 'false', '{"available":true}'])), '0100001');
+    assert.equal(
+      sent(
+        await withResults('available', [
+          'Sold out',
+          'In stock',
+          'in stock!',
+          '???',
+          'true',
+          'false',
+          '{"available":true}',
+        ]),
+      ),
+      '0100001',
+    );
   });
 
   it('ask a model for the amount in the same call as its answer', async () => {
     const answer = 'Down from 600 € to 480 €, plus 5 € shipping';
-    const { runs } = await withAnswers({ below: 500, currency: 'EUR' }, [{ answer, notify_amount: '480 EUR' }, { answer: 'Only shipping is listed: 5 €', notify_amount: null }]);
-    assert.deepEqual([sent(runs), runs[0].result, runs[1].notify_reason], ['10', answer, 'The model found no amount']);
+    const { runs } = await withAnswers({ below: 500, currency: 'EUR' }, [
+      { answer, notify_amount: '480 EUR' },
+      { answer: 'Only shipping is listed: 5 €', notify_amount: null },
+    ]);
+    assert.deepEqual(
+      [sent(runs), runs[0].result, runs[1].notify_reason],
+      ['10', answer, 'The model found no amount'],
+    );
   });
 
   it('ask only the step that gives the result', async () => {
     const model = await startModelServer(['Notes', { json: { answer: 'Yes', notify_available: true } }]);
     const steps = ['first', 'last'].map((id) => ({ id, ask: { prompt: id } }));
-    const engine = await startEngine({ files: model.files, automations: { a: { ...ANY_EVENT, do: { steps }, notify: 'available' } } });
+    const engine = await startEngine({
+      files: model.files,
+      automations: { a: { ...ANY_EVENT, do: { steps }, notify: 'available' } },
+    });
     assert.equal(sent(await runsOf(engine, [''])), '1');
-    assert.deepEqual(model.requests.map(({ system }) => system.includes('notify_available')), [false, true]);
+    assert.deepEqual(
+      model.requests.map(({ system }) => system.includes('notify_available')),
+      [false, true],
+    );
   });
 
   it("do not count a model's rewording as a change, and compare with what was last told", async () => {
@@ -98,14 +150,28 @@ describe('Notify rules', () => {
 
   it('compare the values of returns', async () => {
     const ask = { prompt: 'Look', returns: { version: 'string', price: 'number' } };
-    const replies = [{ version: 'V1', price: 5 }, { price: 5, version: 'v1' }, { version: 'v1', price: 4 }];
+    const replies = [
+      { version: 'V1', price: 5 },
+      { price: 5, version: 'v1' },
+      { version: 'v1', price: 4 },
+    ];
     assert.equal(sent((await withAnswers('on_change', replies, { ask })).runs), '001');
     assert.equal(sent((await withAnswers({ below: 5 }, replies, { ask })).runs), '001');
   });
 
   it('tell of a significant thing once, and of the next one too', async () => {
-    const reply = (notify_significant, notify_changed) => ({ answer: 'News', notify_significant, notify_changed });
-    assert.equal(sent((await withAnswers('significant', [reply(false), reply(true), reply(true, false), reply(true, true)])).runs), '0101');
+    const reply = (notify_significant, notify_changed) => ({
+      answer: 'News',
+      notify_significant,
+      notify_changed,
+    });
+    assert.equal(
+      sent(
+        (await withAnswers('significant', [reply(false), reply(true), reply(true, false), reply(true, true)]))
+          .runs,
+      ),
+      '0101',
+    );
   });
 
   it('never guess an amount', () => {
@@ -120,8 +186,26 @@ describe('Notify rules', () => {
 
   it('never guess availability', () => {
     const read = (...results) => results.map((result) => readFlag(result, 'available').value);
-    assert.deepEqual(read('Yes, 3 left', 'https://schema.org/InStock', '3', { in_stock: true }), [true, true, true, true]);
-    assert.deepEqual(read('Not currently available', "It isn't in stock", 'Unavailable', 'Available: no', '0', 'Sold out. Email me when available'), Array(6).fill(false));
-    assert.deepEqual(read('Red is sold out, blue is in stock', 'Available soon', 'Error 503', ''), Array(4).fill(undefined));
+    assert.deepEqual(read('Yes, 3 left', 'https://schema.org/InStock', '3', { in_stock: true }), [
+      true,
+      true,
+      true,
+      true,
+    ]);
+    assert.deepEqual(
+      read(
+        'Not currently available',
+        "It isn't in stock",
+        'Unavailable',
+        'Available: no',
+        '0',
+        'Sold out. Email me when available',
+      ),
+      Array(6).fill(false),
+    );
+    assert.deepEqual(
+      read('Red is sold out, blue is in stock', 'Available soon', 'Error 503', ''),
+      Array(4).fill(undefined),
+    );
   });
 });

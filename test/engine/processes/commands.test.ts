@@ -10,7 +10,18 @@ const printArguments = 'console.log(JSON.stringify(process.argv.slice(1)))';
 
 describe('Commands', () => {
   it('get names with spaces, quotes, backslashes and $(...) unchanged, each as one argument', async () => {
-    const data = ['a b', `it's "x"`, 'back\\slash\\', '$(touch x)', '`id`; ls', '%PATH%', '{{date}}', '-n', '', 'é\n😀'];
+    const data = [
+      'a b',
+      `it's "x"`,
+      'back\\slash\\',
+      '$(touch x)',
+      '`id`; ls',
+      '%PATH%',
+      '{{date}}',
+      '-n',
+      '',
+      'é\n😀',
+    ];
     const { run } = await runOne({ do: { command: node(printArguments, '{{sse.data}}') } }, { data });
     assert.deepEqual(JSON.parse(run.result), data);
   });
@@ -22,18 +33,26 @@ describe('Commands', () => {
 
   it('give their trimmed output as the result, and both streams to the transcript', async () => {
     const code = 'process.stderr.write("aside"); process.stdin.pipe(process.stdout)';
-    const { run, entries } = await runOne({ do: { command: node(code), stdin: ' {{sse.data}}\n' } }, { data: 'é'.repeat(100_000) });
+    const { run, entries } = await runOne(
+      { do: { command: node(code), stdin: ' {{sse.data}}\n' } },
+      { data: 'é'.repeat(100_000) },
+    );
     assert.equal(run.result, 'é'.repeat(100_000));
     assert.equal(entries.find(({ stream }) => stream === 'stderr').text, 'aside');
   });
 
   it('need not read their input', async () => {
-    const { run } = await runOne({ do: { command: node(''), stdin: '{{sse.data}}' } }, { data: 'x'.repeat(1e6) });
+    const { run } = await runOne(
+      { do: { command: node(''), stdin: '{{sse.data}}' } },
+      { data: 'x'.repeat(1e6) },
+    );
     assert.equal(run.status, 'ran');
   });
 
   it('fail with the exit code and what they said', async () => {
-    const { run } = await runOne({ do: { command: node('console.error("no such branch"); process.exit(3)') } });
+    const { run } = await runOne({
+      do: { command: node('console.error("no such branch"); process.exit(3)') },
+    });
     assert.deepEqual([run.status, run.reason], ['failed', 'exit_code']);
     assert.match(run.error, /exited with code 3: no such branch$/);
   });
@@ -50,15 +69,28 @@ describe('Commands', () => {
       [{ command: node('', '{{sse.data}}') }, /NUL character/, 'a\0b'],
       [{ command: node('', '{{sse.data}}') }, /too long/, 'x'.repeat(3e6)],
     ];
-    for (const [action, message, data] of cases) assert.match((await runOne({ do: action }, { data })).run.error, message);
+    for (const [action, message, data] of cases)
+      assert.match((await runOne({ do: action }, { data })).run.error, message);
   });
 
   it("see only their own secrets, and none of the editor's variables", async () => {
-    const env = { UNPROMPTED_SECRET_KEY: 'hunter22', UNPROMPTED_API_KEY: 'k', VSCODE_PID: '1', ELECTRON_RUN_AS_NODE: '1', KEPT: 'yes' };
-    const action = { command: node('console.log(JSON.stringify(process.env))'), env: { MINE: '{{secrets.KEY}}' } };
+    const env = {
+      UNPROMPTED_SECRET_KEY: 'hunter22',
+      UNPROMPTED_API_KEY: 'k',
+      VSCODE_PID: '1',
+      ELECTRON_RUN_AS_NODE: '1',
+      KEPT: 'yes',
+    };
+    const action = {
+      command: node('console.log(JSON.stringify(process.env))'),
+      env: { MINE: '{{secrets.KEY}}' },
+    };
     const { run } = await runOne({ do: action }, { env });
     const seen = JSON.parse(run.result);
-    assert.deepEqual(Object.keys(env).filter((name) => name in seen), ['KEPT']);
+    assert.deepEqual(
+      Object.keys(env).filter((name) => name in seen),
+      ['KEPT'],
+    );
     assert.deepEqual([seen.MINE, seen.UNPROMPTED_RUN_ID], ['••••••', run.id]);
   });
 
@@ -66,7 +98,9 @@ describe('Commands', () => {
     const withShell = (script, more = {}) => {
       const folder = tempFolder({ sh: `#!/bin/sh\n${script}`, 'bin/tool': '#!/bin/sh\necho "$GREETING"' });
       for (const file of ['sh', 'bin/tool']) chmodSync(join(folder, file), 0o755);
-      return { env: { SHELL: join(folder, 'sh'), TERM: undefined, VSCODE_CLI: undefined, HERE: folder, ...more } };
+      return {
+        env: { SHELL: join(folder, 'sh'), TERM: undefined, VSCODE_CLI: undefined, HERE: folder, ...more },
+      };
     };
     const profile = 'echo Welcome; export PATH="$HERE/bin" GREETING="two\nlines"; exec /bin/sh -c "$4"';
 
@@ -76,7 +110,10 @@ describe('Commands', () => {
     });
 
     onPosix('keep the environment of a terminal', async () => {
-      const { run } = await runOne({ do: { command: 'tool' } }, withShell(profile, { TERM: 'xterm', SHLVL: '1' }));
+      const { run } = await runOne(
+        { do: { command: 'tool' } },
+        withShell(profile, { TERM: 'xterm', SHLVL: '1' }),
+      );
       assert.equal(run.reason, 'not_started');
     });
 
@@ -90,7 +127,10 @@ describe('Scripts', () => {
   onPosix('stop at the first error', async () => {
     const { run, entries } = await runOne({ do: { shell: 'echo one\nfalse\necho two' } });
     assert.equal(run.error, 'The script exited with code 1: one');
-    assert.deepEqual(entries.filter(({ type }) => type === 'output').map(({ text }) => text), ['one\n']);
+    assert.deepEqual(
+      entries.filter(({ type }) => type === 'output').map(({ text }) => text),
+      ['one\n'],
+    );
   });
 
   onPosix('take values as text, through env', async () => {

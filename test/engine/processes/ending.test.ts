@@ -11,7 +11,8 @@ import { tempFolder } from '../../support/folders.ts';
 import { serve } from '../../support/processes.ts';
 import { until } from '../../support/until.ts';
 
-const isAlive = (pid) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
+const isAlive = (pid) =>
+  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 
 /** Deaf to SIGTERM: a child, one with no variables whose parent is gone, and one in a session of its own. */
 const STUBBORN = `trap '' TERM
@@ -37,7 +38,10 @@ async function pidsIn(folder, count) {
 (process.platform === 'win32' ? describe.skip : describe)('Ending processes', () => {
   it('leaves none of a timed-out command, though they ignore SIGTERM, when the run is over', async () => {
     const [cwd, time] = [tempFolder(), fakeTime()];
-    const engine = await startEngine({ time, automations: { a: { ...stubborn(cwd), limits: { timeout: '5s' } } } });
+    const engine = await startEngine({
+      time,
+      automations: { a: { ...stubborn(cwd), limits: { timeout: '5s' } } },
+    });
     const over = engine.run('a');
     const pids = await pidsIn(cwd, 4);
     await time.pass(5000);
@@ -49,7 +53,10 @@ async function pidsIn(folder, count) {
     const [cwd, other] = [tempFolder(), tempFolder()];
     const shell = `trap 'echo tidied > note; exit' TERM; sleep 300 & echo $! > pids; wait`;
     const engine = await startEngine({
-      automations: { a: { when: BY_HAND, do: { shell, cwd } }, b: { when: BY_HAND, do: { shell, cwd: other } } },
+      automations: {
+        a: { when: BY_HAND, do: { shell, cwd } },
+        b: { when: BY_HAND, do: { shell, cwd: other } },
+      },
     });
     const [run] = await Promise.all([engine.api.runNow('a'), engine.api.runNow('b')]);
     const pids = [...(await pidsIn(cwd, 1)), ...(await pidsIn(other, 1))];

@@ -23,7 +23,8 @@ async function start(action, { workflows = {}, files = {}, more = {}, ...options
       return text;
     },
   });
-  const entries = async (run, kind) => (await engine.api.getRun(run.id)).entries.filter(({ type }) => type === kind);
+  const entries = async (run, kind) =>
+    (await engine.api.getRun(run.id)).entries.filter(({ type }) => type === kind);
   return {
     ...engine,
     said,
@@ -38,28 +39,44 @@ async function start(action, { workflows = {}, files = {}, more = {}, ...options
 
 describe('Workflows', () => {
   it('hand results on, record each step, and end with the last result', async () => {
-    const flow = await start({ steps: [{ id: 'one', command: node('console.log(6 * 7)') }, say('two', '{{steps.one.result}}/{{steps.one.exit_code}}/{{sse.data}}')] });
+    const flow = await start({
+      steps: [
+        { id: 'one', command: node('console.log(6 * 7)') },
+        say('two', '{{steps.one.result}}/{{steps.one.exit_code}}/{{sse.data}}'),
+      ],
+    });
     const run = await flow.go('x');
     assert.equal(run.result, '42/0/x');
-    assert.deepEqual((await flow.entries(run, 'step_started'))[1].input, { editor_command: { command: 'say', args: ['42/0/x'] } });
+    assert.deepEqual((await flow.entries(run, 'step_started'))[1].input, {
+      editor_command: { command: 'say', args: ['42/0/x'] },
+    });
     const [one] = await flow.entries(run, 'step_ended');
     assert.deepEqual([one.step, one.result, one.output, typeof one.ms], ['one', '42', '42', 'number']);
     assert.equal((await flow.entries(run, 'output'))[0].step, 'one');
   });
 
   describe('with typed inputs', () => {
-    const inputs = { n: { type: 'integer', required: true }, tags: { type: 'list' }, who: { default: 'all' } };
-    const workflows = { w: { inputs, steps: [say('s', '{{inputs}}')], output: { got: '{{steps.s.result}}' } } };
+    const inputs = {
+      n: { type: 'integer', required: true },
+      tags: { type: 'list' },
+      who: { default: 'all' },
+    };
+    const workflows = {
+      w: { inputs, steps: [say('s', '{{inputs}}')], output: { got: '{{steps.s.result}}' } },
+    };
     const call = { workflow: { name: 'w', inputs: { n: '{{sse.data.n}}', tags: '{{sse.data.tags}}' } } };
 
     it('bind trigger values and defaults', async () => {
       const flow = await start(call, { workflows });
-      assert.deepEqual((await flow.go({ n: '3', tags: '["a"]' })).result, { got: { n: 3, tags: ['a'], who: 'all' } });
+      assert.deepEqual((await flow.go({ n: '3', tags: '["a"]' })).result, {
+        got: { n: 3, tags: ['a'], who: 'all' },
+      });
     });
 
     it('fail as invalid_input before any step', async () => {
       const flow = await start(call, { workflows });
-      for (const data of [{ n: 'three' }, { n: 1.5 }, {}, { n: 1, tags: 5 }]) assert.equal((await flow.go(data)).reason, 'invalid_input');
+      for (const data of [{ n: 'three' }, { n: 1.5 }, {}, { n: 1, tags: 5 }])
+        assert.equal((await flow.go(data)).reason, 'invalid_input');
       assert.deepEqual(flow.said, []);
     });
 
@@ -86,31 +103,69 @@ describe('Workflows', () => {
         say('never', 'no', { if: { value: 'steps.each.status', equals: 'failed' } }),
       ],
     });
-    for (const data of [['a', 'b', 'c'], 'a\r\nb\n\nc\n', '["a","b","c"]']) assert.deepEqual((await flow.go(data)).result, ['<a>', '<c>']);
-    assert.deepEqual(await flow.endings(await flow.go(['a', 'b'])), ['each[0] ran', 'each[1] skipped', 'each ran', 'never skipped']);
+    for (const data of [['a', 'b', 'c'], 'a\r\nb\n\nc\n', '["a","b","c"]'])
+      assert.deepEqual((await flow.go(data)).result, ['<a>', '<c>']);
+    assert.deepEqual(await flow.endings(await flow.go(['a', 'b'])), [
+      'each[0] ran',
+      'each[1] skipped',
+      'each ran',
+      'never skipped',
+    ]);
     assert.equal((await flow.go({ not: 'a list' })).reason, 'invalid_input');
   });
 
   it('carry on past a failure if told to', async () => {
-    const test = { id: 'test', command: node('console.error("2 failing"); process.exit(4)'), on_error: 'continue' };
-    const flow = await start({ steps: [test, say('tell', '{{steps.test.status}} {{steps.test.exit_code}} {{steps.test.output}}')] });
+    const test = {
+      id: 'test',
+      command: node('console.error("2 failing"); process.exit(4)'),
+      on_error: 'continue',
+    };
+    const flow = await start({
+      steps: [test, say('tell', '{{steps.test.status}} {{steps.test.exit_code}} {{steps.test.output}}')],
+    });
     assert.equal((await flow.go()).result, 'failed 4 2 failing');
   });
 
   it('run only the always steps after a failure, and tell handlers the step and its output', async () => {
-    const workflows = { inner: { steps: [{ id: 'test', command: node('console.log("boom"); process.exit(1)') }] } };
-    const flow = await start({ steps: [{ id: 'build', workflow: { name: 'inner' } }, say('ship'), say('tidy', 'tidy {{steps.ship.status}}', { always: true })] }, { workflows });
-    await flow.write({ handler: { when: { run_failed: {} }, do: { steps: [say('s', '{{failure.step}}: {{failure.output}}')] } } });
+    const workflows = {
+      inner: { steps: [{ id: 'test', command: node('console.log("boom"); process.exit(1)') }] },
+    };
+    const flow = await start(
+      {
+        steps: [
+          { id: 'build', workflow: { name: 'inner' } },
+          say('ship'),
+          say('tidy', 'tidy {{steps.ship.status}}', { always: true }),
+        ],
+      },
+      { workflows },
+    );
+    await flow.write({
+      handler: {
+        when: { run_failed: {} },
+        do: { steps: [say('s', '{{failure.step}}: {{failure.output}}')] },
+      },
+    });
     assert.match((await flow.go()).error, /^Step build\/test: .* exited with code 1: boom$/);
     await flow.finished('handler');
     assert.deepEqual(flow.said, ['tidy skipped', 'build/test: boom']);
   });
 
   it('stop as skipped or failed, with a message', async () => {
-    const stop = (how) => ({ id: how, stop: how, message: 'It was {{sse.data}}', if: { value: 'sse.data', equals: how } });
-    const flow = await start({ steps: [stop('skipped'), stop('failed'), say('rest'), say('tidy', 'tidy', { always: true })] });
+    const stop = (how) => ({
+      id: how,
+      stop: how,
+      message: 'It was {{sse.data}}',
+      if: { value: 'sse.data', equals: how },
+    });
+    const flow = await start({
+      steps: [stop('skipped'), stop('failed'), say('rest'), say('tidy', 'tidy', { always: true })],
+    });
     const [skipped, failed] = [await flow.go('skipped'), await flow.go('failed')];
-    assert.deepEqual([skipped.status, skipped.detail, failed.status, failed.error], ['skipped', 'It was skipped', 'failed', 'It was failed']);
+    assert.deepEqual(
+      [skipped.status, skipped.detail, failed.status, failed.error],
+      ['skipped', 'It was skipped', 'failed', 'It was failed'],
+    );
     assert.equal((await flow.go('fine')).result, 'rest');
     assert.deepEqual(flow.said, ['tidy', 'tidy', 'rest', 'tidy']);
   });
@@ -119,12 +174,18 @@ describe('Workflows', () => {
     const slow = { id: 'slow', command: node('setInterval(() => {}, 1000)'), timeout: '50ms' };
     const flow = await start({ steps: [slow, say('tidy', 'tidy', { always: true })] });
     const run = await flow.go();
-    assert.deepEqual([run.reason, run.error, flow.said], ['timeout', 'Step slow: It did not finish within 50ms', ['tidy']]);
+    assert.deepEqual(
+      [run.reason, run.error, flow.said],
+      ['timeout', 'Step slow: It did not finish within 50ms', ['tidy']],
+    );
   });
 
   it("wait past the run's deadline without holding a slot", async () => {
     const time = fakeTime();
-    const flow = await start({ steps: [{ id: 'pause', wait: '2m' }, say('after')] }, { time, files: { 'config.yaml': { queues: { default: 1 } } }, more: { limits: { timeout: '1m' } } });
+    const flow = await start(
+      { steps: [{ id: 'pause', wait: '2m' }, say('after')] },
+      { time, files: { 'config.yaml': { queues: { default: 1 } } }, more: { limits: { timeout: '1m' } } },
+    );
     const over = flow.go();
     await flow.waiting('waiting');
     await flow.write({ other: { when: BY_HAND } });
@@ -137,7 +198,10 @@ describe('Workflows', () => {
 
   it('retry a step that asks for it, without repeating what a called workflow finished', async () => {
     const workflows = { inner: { steps: [say('first'), say('second')] } };
-    const flow = await start({ steps: [{ id: 'call', workflow: { name: 'inner' }, retry: { attempts: 3, after: '1ms' } }] }, { workflows });
+    const flow = await start(
+      { steps: [{ id: 'call', workflow: { name: 'inner' }, retry: { attempts: 3, after: '1ms' } }] },
+      { workflows },
+    );
     flow.failing.add('second');
     assert.equal((await flow.go()).status, 'failed');
     assert.deepEqual(flow.said, ['first', 'second', 'second', 'second']);
@@ -159,11 +223,26 @@ describe('Workflows', () => {
     const second = await flow.retry(first);
     flow.failing.clear();
     assert.equal((await flow.retry(second)).result, 'first x');
-    assert.deepEqual(flow.said, ['first', 'optional', 'x', 'y', 'tidy', 'y', 'z', 'tidy', 'z', 'first x', 'tidy']);
+    assert.deepEqual(flow.said, [
+      'first',
+      'optional',
+      'x',
+      'y',
+      'tidy',
+      'y',
+      'z',
+      'tidy',
+      'z',
+      'first x',
+      'tidy',
+    ]);
   });
 
   it("keep finished steps across the automation's own retries", async () => {
-    const flow = await start({ steps: [say('first'), say('second')] }, { more: { retry: { attempts: 2, after: '1ms' } } });
+    const flow = await start(
+      { steps: [say('first'), say('second')] },
+      { more: { retry: { attempts: 2, after: '1ms' } } },
+    );
     flow.failing.add('second');
     assert.equal((await flow.go()).attempt, 2);
     assert.deepEqual(flow.said, ['first', 'second', 'second']);
@@ -171,10 +250,20 @@ describe('Workflows', () => {
 
   it("retry a model's passing fault after 1 minute and then 5, though an earlier step had an effect", async () => {
     const [time, model] = [fakeTime(), await startModelServer([{ status: 503 }, { status: 503 }, 'Done'])];
-    const flow = await start({ steps: [say('first'), { id: 'think', ask: { prompt: 'Well?' } }] }, { time, files: model.files });
+    const flow = await start(
+      { steps: [say('first'), { id: 'think', ask: { prompt: 'Well?' } }] },
+      { time, files: model.files },
+    );
     const over = flow.go();
-    for (const [attempt, minutes] of [[1, 1], [2, 5]]) {
-      await until(async () => (await flow.history('a'))[0].detail === `Attempt ${attempt} of the step think failed; trying again after ${minutes}m`);
+    for (const [attempt, minutes] of [
+      [1, 1],
+      [2, 5],
+    ]) {
+      await until(
+        async () =>
+          (await flow.history('a'))[0].detail ===
+          `Attempt ${attempt} of the step think failed; trying again after ${minutes}m`,
+      );
       await flow.services.store.write(() => {});
       await time.pass(minutes * 60_000);
     }
@@ -183,7 +272,10 @@ describe('Workflows', () => {
 
   it('send a reply to the model, and run no other step again', async () => {
     const model = await startModelServer(['Long answer', 'Short answer']);
-    const flow = await start({ steps: [say('read'), { id: 'think', ask: { prompt: 'Sum up {{steps.read.result}}' } }, say('post')] }, { files: model.files });
+    const flow = await start(
+      { steps: [say('read'), { id: 'think', ask: { prompt: 'Sum up {{steps.read.result}}' } }, say('post')] },
+      { files: model.files },
+    );
     const reply = await flow.api.waitFor((await flow.api.reply((await flow.go()).id, 'Shorter')).id);
     assert.deepEqual([reply.result, flow.said], ['Short answer', ['read', 'post']]);
     assert.match(model.requests[1].text, /Long answer[^]*Shorter/);
@@ -191,16 +283,31 @@ describe('Workflows', () => {
 
   it('refuse a cycle before any step runs', async () => {
     const calling = (name) => ({ steps: [say('s'), { id: 'next', workflow: { name } }] });
-    const flow = await start({ workflow: { name: 'x' } }, { workflows: { x: calling('y'), y: calling('x') } });
+    const flow = await start(
+      { workflow: { name: 'x' } },
+      { workflows: { x: calling('y'), y: calling('x') } },
+    );
     assert.match((await flow.go()).error, /cycle/);
     assert.deepEqual(flow.said, []);
   });
 
   it("use an agent's own secrets under run_as, and never hand one to the next step", async () => {
     const env = { UNPROMPTED_SECRET_KEY: 'shared-key', UNPROMPTED_SECRET_bot__KEY: 'own-key' };
-    const print = { id: 'print', command: node('console.log(process.env.K.length, process.env.K)'), env: { K: '{{secrets.KEY}}' } };
+    const print = {
+      id: 'print',
+      command: node('console.log(process.env.K.length, process.env.K)'),
+      env: { K: '{{secrets.KEY}}' },
+    };
     const workflows = { w: { steps: [print, say('next', '{{steps.print.result}}')] } };
-    const flow = await start({ steps: [{ id: 'own', workflow: { name: 'w' }, run_as: 'bot' }, { id: 'shared', workflow: { name: 'w' } }] }, { workflows, env, files: { 'agents/bot.md': 'Be brief.' } });
+    const flow = await start(
+      {
+        steps: [
+          { id: 'own', workflow: { name: 'w' }, run_as: 'bot' },
+          { id: 'shared', workflow: { name: 'w' } },
+        ],
+      },
+      { workflows, env, files: { 'agents/bot.md': 'Be brief.' } },
+    );
     await flow.go();
     assert.deepEqual(flow.said, ['7 ••••••', '10 ••••••']);
   });
