@@ -239,7 +239,7 @@ describe('The ideas', () => {
       site: () => '+ eval(input)',
       script: 'Do not eval',
     });
-    const { url, secret } = await idea.engine.api.webhookInfo('pull-request-review');
+    const { url, secret } = await idea.engine.api.webhookDetails('pull-request-review');
     for (const draft of [true, false]) {
       const body = JSON.stringify({
         action: 'opened',
