@@ -46,6 +46,7 @@ describe('the native views', () => {
 
   afterEach(async () => {
     await window.page.keyboard.press('Escape');
+    await window.page.mouse.move(0, 0);
     await window.command('workbench.action.revertAndCloseActiveEditor');
     await window.command('workbench.action.closeAllEditors');
     for (const { key } of await api.list()) await api.delete(key);
