@@ -74,8 +74,8 @@ const readsThen =
     answers.flatMap((answer) => [call('fetch', { url: url + path }), answer]);
 
 describe('The ideas', () => {
-  it('are fifteen sound files, of which only the suggestions start turned off', () => {
-    assert.equal(new Set(IDEAS.map(({ id }) => id)).size, 15);
+  it('are sound files, of which only the suggestions start turned off', () => {
+    assert.equal(new Set(IDEAS.map(({ id }) => id)).size, IDEAS.length);
     assert.deepEqual(
       IDEAS.filter(({ text }) => !checked(text).enabled).map(({ id }) => id),
       ['suggest-tools'],
@@ -207,6 +207,13 @@ describe('The ideas', () => {
     await idea.run();
     assert.match(idea.model.requests[0].prompt, /Add dark mode/);
     assert.match(readdirSync(join(idea.folder, 'release-notes')).join(), /^[\d-]+\.md$/);
+  });
+
+  it("list the week's commits", async () => {
+    const idea = await tryIdea('weekly-git-log', {
+      before: (folder) => makeRepository(folder, 'Add dark mode'),
+    });
+    assert.match((await idea.run()).result, /^\w+ Add dark mode$/);
   });
 
   it('report on a week of commits, and ask no model about a week with none', async () => {

@@ -17,7 +17,6 @@ export async function callWindow<Result>(
   context: ActionContext,
   what: string,
   start: (api: WindowApi, callId: string, folder: string | undefined) => Promise<Result>,
-  onText?: (text: string) => void,
 ): Promise<Result> {
   const { services, run, signal } = context;
   const needed = folderNeededBy(context);
@@ -32,7 +31,7 @@ export async function callWindow<Result>(
   await run.beginEffect();
   const call = (callId: string): Promise<Result> =>
     start(window.api, callId, holder(window.presence.folders));
-  return services.windows.call(window, call, signal, onText).catch((error: unknown) => {
+  return services.windows.call(window, call, signal).catch((error: unknown) => {
     signal.throwIfAborted();
     throw new RunError('editor_error', `The editor could not run ${what}: ${messageOf(error)}`);
   });

@@ -1,26 +1,16 @@
 import type { ActionSettings } from '../../schema/kinds.ts';
-import { OutputTail } from '../processes/output-tail.ts';
 import { RunError } from '../run-error.ts';
 import type { ActionModule } from './action.ts';
 import { callWindow, folderNeededBy } from './in-window.ts';
 
 export const action: ActionModule<ActionSettings<'task'>> = {
   async run(label, context) {
-    const tail = new OutputTail(context.services.secrets.mask);
-    const { exitCode } = await callWindow(
-      context,
-      `the task "${label}"`,
-      (api, callId, folder) => api.runTask(callId, { label, folder }),
-      (text) => {
-        tail.add(text);
-        context.log({ type: 'output', stream: 'stdout', text });
-      },
+    const { exitCode } = await callWindow(context, `the task "${label}"`, (api, callId, folder) =>
+      api.runTask(callId, { label, folder }),
     );
-    const output = tail.text;
-    if (exitCode === 0) return { result: `The task "${label}" succeeded`, output, exitCode };
+    if (exitCode === 0) return { result: `The task "${label}" succeeded`, exitCode };
     const how = exitCode === null ? 'was ended before it finished' : `exited with code ${exitCode}`;
     throw new RunError('exit_code', `The task "${label}" ${how}`, {
-      output,
       exitCode: exitCode ?? undefined,
     });
   },

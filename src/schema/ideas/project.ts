@@ -2,6 +2,21 @@ import type { Idea } from '../ideas.ts';
 
 export const PROJECT_IDEAS: Idea[] = [
   {
+    id: 'weekly-git-log',
+    title: "The week's commits",
+    summary: 'Every Friday, list what was committed.',
+    icon: 'git-commit',
+    scope: 'workspace',
+    needsModel: false,
+    text: `name: The week's commits
+when:
+  schedule: { repeat: weekly, on: friday, at: "16:00" }
+do:
+  command: git log --since=1.week --oneline
+notify: always
+`,
+  },
+  {
     id: 'weekly-release-notes',
     title: 'Weekly release notes',
     summary: "Every Friday, draft release notes from the week's commits.",

@@ -249,7 +249,7 @@ describe('Workflows', () => {
   });
 
   it("retry a model's passing fault after 1 minute and then 5, though an earlier step had an effect", async () => {
-    const [time, model] = [fakeTime(), await startModelServer([{ status: 503 }, { status: 503 }, 'Done'])];
+    const [time, model] = [fakeTime(), await startModelServer([{ status: 504 }, { status: 504 }, 'Done'])];
     const flow = await start(
       { steps: [say('first'), { id: 'think', ask: { prompt: 'Well?' } }] },
       { time, files: model.files },
