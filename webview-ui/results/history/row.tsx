@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { isOver } from '../../../src/schema/run.ts';
 import type { NamedRun } from '../../../src/schema/webview/results.ts';
 import { Icon } from '../../controls/index.ts';
@@ -23,7 +24,12 @@ interface RowProps {
   onOpen(): void;
 }
 
-export function RunRow({ run, index, named, active, onOpen }: RowProps): JSX.Element {
+/** Scrolling draws only the rows that come into view. */
+export function RunRow(props: RowProps): JSX.Element {
+  return useMemo(() => drawRow(props), [props.run, props.index, props.active]);
+}
+
+function drawRow({ run, index, named, active, onOpen }: RowProps): JSX.Element {
   const summary = summaryOf(run);
   const started = timeOf(run);
   const duration = durationOf(run);
