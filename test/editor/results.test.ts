@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { BY_HAND, node } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { until } from '../support/until.ts';
+import { seriousViolations } from './support/axe.ts';
 import { useEditor } from './support/editor.ts';
 
 const HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
@@ -56,18 +56,7 @@ describe("history and a run's page", () => {
     return editor.window.webview();
   }
 
-  async function assertAccessible(page) {
-    const frame = await (await page.locator('body').elementHandle()).ownerFrame();
-    await frame.evaluate(axe.source);
-    const { violations } = await frame.evaluate(() => globalThis.axe.run({ preload: false }));
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    assert.deepEqual(
-      serious.flatMap(({ id, nodes }) =>
-        nodes.map((found) => `${id}: ${found.html} ${found.failureSummary}`),
-      ),
-      [],
-    );
-  }
+  const assertAccessible = async (page) => assert.deepEqual(await seriousViolations(page), []);
 
   it("keeps a folder's runs in one thread, marks them read and takes a reply", async () => {
     const answers = ['## About a', '## About b', 'It is **short**.'];

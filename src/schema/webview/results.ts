@@ -42,8 +42,8 @@ export interface RunHost
   unfollow(runId: string): Promise<void>;
   /** Applies the fix that `suggestFix` last gave for this run. */
   applyFix(runId: string): Promise<void>;
-  /** The user is writing a reply. */
-  typing(): Promise<void>;
+  /** The user is writing a reply, or waiting for its answer. */
+  chatting(): Promise<void>;
   openFile(path: string): Promise<void>;
   /** Shows text that is too long for the page in an editor. */
   openText(text: string, language: 'plaintext' | 'markdown' | 'diff'): Promise<void>;

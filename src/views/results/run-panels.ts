@@ -51,7 +51,7 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
       fixes.delete(runId);
     },
     // The engine holds local models back for a while after this, so a closed page leaves nothing on.
-    async typing() {
+    async chatting() {
       await api.setChatting(true);
       await api.setChatting(false);
     },

@@ -46,6 +46,7 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
     opened && opened === last && !isOver(opened),
     streaming,
   );
+  const answering = runs.some(({ cause, status }) => cause === 'reply' && status === 'running');
   const replyTo = runs.findLast((run) => run.model !== null && isOver(run));
 
   const unread = runs.filter((run) => run.unread).map(({ id }) => id);
@@ -97,7 +98,9 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
           )}
         </div>
       </main>
-      {saved && replyTo && !newest && <Reply key={replyTo.thread} to={replyTo} onStarted={started} />}
+      {saved && replyTo && !newest && (
+        <Reply key={replyTo.thread} to={replyTo} answering={answering} onStarted={started} />
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Run } from '../../../src/schema/run.ts';
 import { SECOND } from '../../../src/schema/units.ts';
 import { IconButton, TextArea, useKept } from '../../controls/index.ts';
@@ -7,19 +7,33 @@ import { useTask } from '../hooks.ts';
 import { ErrorBanner } from '../status.tsx';
 import { host } from './host.ts';
 
-const TELL_TYPING_EVERY = 5 * SECOND;
+const TELL_EVERY = 5 * SECOND;
 const MOST_ROWS = 8;
 
-export function Reply({ to, onStarted }: { to: Run; onStarted(run: Run): void }): JSX.Element {
+const tellChatting = (): void => void host.chatting().catch(() => undefined);
+
+interface ReplyProps {
+  to: Run;
+  /** An earlier reply is being answered. */
+  answering: boolean;
+  onStarted(run: Run): void;
+}
+
+export function Reply({ to, answering, onStarted }: ReplyProps): JSX.Element {
   const [text, setText] = useKept(`reply ${to.thread}`, '');
   const toldAt = useRef(-Infinity);
   const task = useTask();
 
+  useEffect(() => {
+    const timer = answering ? setInterval(tellChatting, TELL_EVERY) : undefined;
+    return () => clearInterval(timer);
+  }, [answering]);
+
   function type(typed: string): void {
     setText(typed);
-    if (performance.now() - toldAt.current < TELL_TYPING_EVERY) return;
+    if (performance.now() - toldAt.current < TELL_EVERY) return;
     toldAt.current = performance.now();
-    host.typing().catch(() => undefined);
+    tellChatting();
   }
 
   function send(): void {
