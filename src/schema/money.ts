@@ -90,6 +90,7 @@ const SIGN = [...CODES_BY_SIGN.keys(), ...CODES]
 const SIGN_BEFORE = new RegExp(`(?<![a-z])(${SIGN})[^\\S\\n]?$`, 'i');
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–])?[^\\S\\n]?(${SIGN})(?![a-z])`, 'i');
 const LONGEST_SIGN = 12;
+const LONGEST_NUMBER = 40;
 const NUMBER =
   /(?:\d[\d,.]{0,12}[千천万萬만億亿억]+ ?)+(?:\d[\d,]{0,4})?|(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}.])\.\d+)(?:(k|m|bn| (?:thousand|million|billion|lakh|crore))(?![a-z]))?/giu;
 
@@ -148,6 +149,7 @@ export function parseAmounts(original: string): Amount[] {
   const text = original.replaceAll(/[０-９，．]/g, (wide) => wide.normalize('NFKC'));
   const amounts: Amount[] = [];
   for (const { 0: written, 1: scaleName, index } of text.matchAll(NUMBER)) {
+    if (written.length > LONGEST_NUMBER) continue;
     const free = amounts.at(-1)?.end ?? 0;
     const numberEnd = index + written.length;
     const lead = text.slice(Math.max(free, index - LONGEST_SIGN), index);

@@ -134,7 +134,7 @@ describe('The ideas', () => {
     const time = fakeTime(new Date(2027, 0, 4, 8).toISOString());
     const polled = new Set();
     const site = ({ url }) => {
-      const item = (title) => `<item><guid>${title}</guid><title>${title}</title></item>`;
+      const item = (title) => `<item><guid>${encodeURI(title)}</guid><title>${title}</title></item>`;
       const items = (polled.has(url) ? item(`News of ${url}`) : '') + item(`Old post of ${url}`);
       polled.add(url);
       return `<rss version="2.0"><channel><title>Feed</title>${items}</channel></rss>`;

@@ -25,7 +25,9 @@ export interface Program {
 const POWERSHELL_RUNNER = [
   `$ErrorActionPreference = 'Stop'`,
   `$ProgressPreference = 'SilentlyContinue'`,
-  `$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)`,
+  `$OutputEncoding = [Text.UTF8Encoding]::new($false)`,
+  // This fails where there is no console.
+  `try { [Console]::OutputEncoding = $OutputEncoding; [Console]::InputEncoding = $OutputEncoding } catch {}`,
   `foreach ($unpromptedStatement in [scriptblock]::Create($env:UNPROMPTED_SCRIPT).Ast.EndBlock.Statements) { . ([scriptblock]::Create($unpromptedStatement.Extent.Text)); if ($LASTEXITCODE) { exit $LASTEXITCODE } }`,
 ].join('; ');
 
