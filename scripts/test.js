@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { provideEditor } from './lib/editors.js';
@@ -45,6 +45,15 @@ async function runSuites(args, jobs, env = {}) {
   return ok;
 }
 
+/** The packaging suites take longest, so they start first. */
+function mochaSuites() {
+  const isSlow = (file) => Number(file.startsWith('test/packaging/'));
+  return readdirSync(join(ROOT, 'test'), { recursive: true })
+    .map((file) => `test/${file.replaceAll('\\', '/')}`)
+    .filter((file) => file.endsWith('.test.ts') && !file.startsWith('test/editor/'))
+    .toSorted((a, b) => isSlow(b) - isSlow(a));
+}
+
 async function runEditorSuites() {
   let editor;
   try {
@@ -68,9 +77,7 @@ await step('Lint and type check', async () =>
   (await Promise.all([npm('run -s lint'), npm('run -s typecheck')])).every(Boolean),
 );
 // One job more than there are cores, since most tests wait for processes and files.
-await step('Mocha suites', () =>
-  runSuites(['test', '--ignore', EDITOR_SUITES], Math.min(availableParallelism() + 1, 8)),
-);
+await step('Mocha suites', () => runSuites(mochaSuites(), Math.min(availableParallelism() + 1, 8)));
 await step('Editor suites', runEditorSuites);
 
 if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join('; ')}`);

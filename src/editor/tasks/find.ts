@@ -14,6 +14,10 @@ export function labelOf({ source, name, definition }: vscode.Task): string {
   return isDetected && !name.startsWith(`${source}: `) ? `${source}: ${name}` : name;
 }
 
+/** A detected task that tasks.json adjusts comes without its source, though the editor still shows it. */
+const isLabelled = (task: vscode.Task, label: string): boolean =>
+  labelOf(task) === label || `${task.definition.type}: ${task.name}` === label;
+
 export const keyOf = (task: vscode.Task): string => JSON.stringify([folderOfTask(task), labelOf(task)]);
 
 /** The engine knows a folder by its real path, and the editor by the path that it was opened with. */
@@ -31,7 +35,7 @@ export async function findTask(
 ): Promise<vscode.Task> {
   const opened = folder && (await openedAs(folder));
   const tasks = all.filter((task) => !opened || folderOfTask(task) === opened);
-  const matches = tasks.filter((task) => labelOf(task) === label);
+  const matches = tasks.filter((task) => isLabelled(task, label));
   const folders = new Set(matches.flatMap((task) => folderOfTask(task) ?? []));
   if (folders.size > 1) {
     throw new UserError(
@@ -55,7 +59,7 @@ function referencesOf(task: vscode.Task): Reference[] {
 }
 
 function refersTo(reference: Reference, task: vscode.Task): boolean {
-  if (typeof reference === 'string') return labelOf(task) === reference;
+  if (typeof reference === 'string') return isLabelled(task, reference);
   return Object.entries(reference).every(([field, value]) => task.definition[field] === value);
 }
 
