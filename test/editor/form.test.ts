@@ -61,10 +61,14 @@ const EVERY_KIND = [
       ['An event stream', { Address: url }, { stream: { url } }],
       ['A run fails', {}, { run_failed: {} }],
       ['in the editor', {}, { editor: { event: 'file_saved' } }],
-      ['Another automation', {}, { after: { automation: '' } }],
-      ['On a schedule', {}, { schedule: { repeat: 'daily', at: '08:00' } }],
     ],
   ],
+  [
+    'Trigger',
+    'when',
+    [['Another automation', {}, { after: { automation: 'nightly' } }, ['Automation', 'Nightly']]],
+  ],
+  ['Trigger', 'when', [['On a schedule', {}, { schedule: { repeat: 'daily', at: '08:00' } }]]],
   [
     'Repeat',
     'when',
@@ -201,13 +205,13 @@ describe('the automation form', () => {
   it('writes a sound file for every trigger, action and comparison', async () => {
     const form = await create({ text: 'when: { app: {} }\nonly_when: { value: text, contains: "7" }\n' });
     for (const [dropdown, key, choices] of EVERY_KIND) {
-      for (const [option, fields, expected] of choices) {
-        await form.choose(dropdown, option);
+      for (const [option, fields, expected, second] of choices) {
+        await form.chooseAtOnce(dropdown, option);
+        if (second) await form.chooseAtOnce(...second);
         for (const [name, text] of Object.entries(fields)) await form.field(name).fill(text);
         const text = await form.text();
         assert.deepEqual(parse(text)[key], expected);
-        if (key !== 'when' || !expected.after)
-          assert.equal(readDefinition('automation', text).problems, undefined);
+        assert.equal(readDefinition('automation', text).problems, undefined);
       }
     }
   });
@@ -222,9 +226,11 @@ describe('the automation form', () => {
     await form.checkbox('Run once for each file').click();
     await form.choose('Save to', 'workspace');
     await form.choose('Action', 'Run a workflow');
-    await form.choose('Workflow', 'Greet');
+    await form.dropdown('Workflow').press('ArrowDown');
+    await form.view.locator('[aria-label=Workflow]:focus').filter({ hasNotText: 'Choose' }).waitFor();
     await form.status('Not set').waitFor();
     await form.choose('Bind who to…', 'file.name');
+    await form.field('who').press('End');
     await form.field('who').pressSequentially(' on {{dat');
     await form.field('who').press('Enter');
     await form.button('Test run').click();

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { element } from './toolkit.ts';
 
 const ToolkitCheckbox = element('checkbox');
@@ -43,8 +44,14 @@ function choiceProps<Value extends string>(props: ChoiceProps<Value>): Record<st
 
 export function Dropdown<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
   // The toolkit loses its selection when options change under it, so new options get a new element.
+  const key = JSON.stringify(props.options);
+  const dropdown = useRef<HTMLElement>(null);
+  const hasFocus = dropdown.current?.matches(':focus');
+  useLayoutEffect(() => {
+    if (hasFocus) dropdown.current?.focus();
+  }, [key]);
   return (
-    <ToolkitDropdown key={JSON.stringify(props.options)} {...choiceProps(props)}>
+    <ToolkitDropdown key={key} ref={dropdown} {...choiceProps(props)}>
       {props.options.map(({ value, label }) => (
         <ToolkitOption key={value} value={value}>
           {label}

@@ -10,7 +10,7 @@ export function scopesOnOffer(): Offers['scopes'] {
   const workspaces = vscode.workspace.isTrusted ? workspaceScopes() : [];
   return [
     { scope: HOME_SCOPE, label: 'your home' },
-    ...workspaces.map((scope) => ({ scope, label: `the workspace ${basename(scope)}` })),
+    ...workspaces.map((scope) => ({ scope, label: `the workspace “${basename(scope)}”` })),
   ];
 }
 

@@ -49,6 +49,19 @@ export class FormDriver {
     await dropdown.getByRole('option', { name: option }).first().click();
   }
 
+  /** Skips the pointer's scrolling and waiting, for tests that make many choices. */
+  chooseAtOnce(name, option) {
+    const options = this.view.locator(`vscode-dropdown[aria-label="${name}"] > vscode-option`);
+    return options
+      .filter({ hasText: option })
+      .first()
+      .evaluate(async (element) => {
+        element.parentElement.click();
+        element.click();
+        await new Promise(requestAnimationFrame);
+      });
+  }
+
   async tabTo(target) {
     await target.waitFor();
     for (let presses = 0; presses < 40; presses++) {
@@ -56,10 +69,6 @@ export class FormDriver {
       await this.window.page.keyboard.press('Tab');
     }
     throw new Error(`Tab never reached ${target}`);
-  }
-
-  unfold(section) {
-    return this.region(section).locator('summary').click();
   }
 
   /** The draft as it would be saved. */

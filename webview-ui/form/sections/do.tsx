@@ -1,4 +1,5 @@
 import type { ComponentType, JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Json } from '../../../src/schema/json.ts';
 import { ACTION_KINDS, type ActionKind } from '../../../src/schema/kinds.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
@@ -139,7 +140,10 @@ export function Do(): JSX.Element {
   const kind = keyAmong(get(['do']), ACTION_KINDS);
   const switchTo = useKindSwitch(['do'], kind ?? 'none');
   const { Fields = PassOn, Advanced }: Partial<ActionForm> = kind ? ACTIONS[kind] : {};
-  const hasSteps = kind === 'steps' || valueAt(settingsOf(draft.origin), ['do', 'steps']) !== undefined;
+  const hasSteps = useMemo(
+    () => valueAt(settingsOf(draft.origin), ['do', 'steps']) !== undefined,
+    [draft.origin],
+  );
   const options = (Object.keys(ACTIONS) as ActionKind[])
     .filter((value) => value !== 'steps' || hasSteps)
     .map((value) => ({ value, label: ACTIONS[value].label }));
