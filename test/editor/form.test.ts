@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { parse } from 'yaml';
 import { readDefinition } from '../../src/schema/files/read.ts';
 import { IDEAS } from '../../src/schema/ideas.ts';
@@ -189,7 +189,7 @@ describe('the automation form', () => {
       text: 'name: Lost\nwhen: { schedule: { every: 1h } }\ndo: { ask: { prompt: Hi, model: editor/gone } }\n',
     });
     await form.region('Do').locator('.problem').filter({ hasText: 'gone' }).waitFor();
-    await form.status('Model:').waitFor();
+    await form.status('gone').waitFor();
     assert.equal(await form.button('Save').isDisabled(), true);
     await form.choose('Model', 'scripted');
     await form.field('Every').fill('often');
@@ -245,6 +245,24 @@ describe('the automation form', () => {
       name: 'home:greet',
       inputs: { who: '{{file.name}} on {{date}}' },
     });
+  });
+
+  it('saves a webhook before its provider has issued the secret, and browses for a folder', async () => {
+    const form = await create({ text: 'when: { folder: { path: "" } }\n' });
+    await form.region('When').getByRole('button', { name: 'Browse…' }).click();
+    const box = editor.window.page.locator('.quick-input-widget input[type=text]');
+    await until(async () => (await box.inputValue()) !== '');
+    await box.fill(join(editor.workspace, 'inbox', sep));
+    await editor.window.quickPickRows().filter({ hasText: '..' }).waitFor();
+    await editor.window.page.getByRole('button', { name: 'Choose Folder' }).click();
+    await until(async () => (await form.field('Folder').inputValue()).endsWith('inbox'));
+    await form.choose('Trigger', 'A webhook');
+    await form.choose('Sender', 'Stripe');
+    await form.view.getByText('until the secret STRIPE_SECRET is stored').waitFor();
+    await form.save();
+    await form.status('needs attention').waitFor();
+    await form.button('Copy URL').waitFor();
+    assert.match((await editor.api.show('when-a-webhook-arrives-from-stripe')).url, /^http:/);
   });
 
   it('does not overwrite a file that changed underneath, and keeps comments', async () => {

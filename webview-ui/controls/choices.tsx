@@ -5,14 +5,10 @@ import { element } from './toolkit.ts';
 const ToolkitCheckbox = element('checkbox');
 const ToolkitDropdown = element('dropdown');
 const ToolkitOption = element('option');
-const ToolkitRadio = element('radio');
-const ToolkitRadioGroup = element('radio-group');
 
 export interface Choice<Value extends string = string> {
   value: Value;
   label: string;
-  /** Shown beside a radio button. */
-  detail?: string;
 }
 
 interface ChoiceProps<Value extends string> {
@@ -58,19 +54,6 @@ export function Dropdown<Value extends string>(props: ChoiceProps<Value>): JSX.E
         </ToolkitOption>
       ))}
     </ToolkitDropdown>
-  );
-}
-
-export function RadioGroup<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
-  return (
-    <ToolkitRadioGroup orientation="vertical" {...choiceProps(props)}>
-      {props.options.map(({ value, label, detail }) => (
-        <ToolkitRadio key={value} value={value} checked={value === props.value}>
-          {label}
-          {detail && <span class="muted detail"> {detail}</span>}
-        </ToolkitRadio>
-      ))}
-    </ToolkitRadioGroup>
   );
 }
 

@@ -1,28 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { element } from './toolkit.ts';
 
-const ToolkitBadge = element('badge');
-const ToolkitDivider = element('divider');
 const ToolkitProgressRing = element('progress-ring');
-const ToolkitTag = element('tag');
 
 /** A codicon. Without a label it is decoration, and hidden from screen readers. */
 export function Icon(props: { name: string; label?: string; class?: string }): JSX.Element {
   const classes = `codicon codicon-${props.name} ${props.class ?? ''}`;
   if (!props.label) return <span class={classes} aria-hidden="true" />;
   return <span class={classes} role="img" aria-label={props.label} title={props.label} />;
-}
-
-export function Tag({ children }: { children: ComponentChildren }): JSX.Element {
-  return <ToolkitTag>{children}</ToolkitTag>;
-}
-
-export function Badge({ children }: { children: ComponentChildren }): JSX.Element {
-  return <ToolkitBadge>{children}</ToolkitBadge>;
-}
-
-export function Divider(): JSX.Element {
-  return <ToolkitDivider />;
 }
 
 export function ProgressRing({ label }: { label: string }): JSX.Element {

@@ -8,7 +8,7 @@ import { host } from './host.ts';
 
 const EXAMPLES = [
   'Every Friday at 16:00, summarise this week in AI research',
-  'Every morning at 8:00 AM, tell me if the price at example.com/bike is below 500 €',
+  'Every morning at 8:00 AM, tell me if the price at https://example.com/bike is below 500 €',
   'When a PDF lands in Downloads, summarise it',
 ];
 

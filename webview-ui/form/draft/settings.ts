@@ -11,11 +11,23 @@ const LONG_FORMS: [Path, (value: Json) => Json][] = [
   [['do', 'editor_command'], (command) => (typeof command === 'string' ? { command } : command)],
 ];
 
+/** Each keystroke reads the same few texts several times. */
+const recent = new Map<string, JsonObject | undefined>();
+const MOST_RECENT = 6;
+
 /**
  * The settings as the engine reads them, before any check or default. Unknown keys are left out.
  * Undefined if the text is not a YAML mapping, which only an editor can mend.
  */
 export function settingsOf(text: string): JsonObject | undefined {
+  const settings = recent.has(text) ? recent.get(text) : readSettings(text);
+  recent.delete(text);
+  recent.set(text, settings);
+  if (recent.size > MOST_RECENT) recent.delete(recent.keys().next().value!);
+  return settings;
+}
+
+function readSettings(text: string): JsonObject | undefined {
   const source = new YamlSource(text);
   const read = source.fault ? undefined : new SettingsReader(source, automation).settings();
   if (!isObject(read)) return undefined;

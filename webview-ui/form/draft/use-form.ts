@@ -7,6 +7,7 @@ import type { Finding } from '../../../src/schema/problem.ts';
 import { eventNamesOf, valueName, valueNamesOf } from '../../../src/schema/value-names.ts';
 import type { Offers } from '../../../src/schema/webview/form.ts';
 import { host } from '../host.ts';
+import { blocking } from './awaited-secret.ts';
 import type { Form } from './context.ts';
 import { keyAmong, valueAt } from './paths.ts';
 import { edit } from './rewrite.ts';
@@ -47,9 +48,10 @@ export function useFormModel(
   );
   const trigger = checked.value ?? looseTrigger(data);
   const secrets = offers.secrets.map((name) => valueName(`secrets.${name}`, 'A stored secret'));
+  const obstacles = blocking(linked.value ?? [], checked.value, offers.secrets);
   const failure = linked.error ?? noOffers;
   return {
-    problems: checked.problems ?? (failure ? [{ path: [], message: failure }] : (linked.value ?? [])),
+    problems: checked.problems ?? (failure ? [{ path: [], message: failure }] : obstacles),
     form: {
       draft,
       offers,

@@ -15,10 +15,10 @@ export interface Place {
   unreadable?: string;
 }
 
-/** Why the automation can't be saved, and the id of the element to mend it in. */
+/** Why the automation can't be saved, and the element to mend that in. */
 export interface Obstacle {
   reason: string;
-  placeId?: string;
+  place?: { id: string; label: string };
 }
 
 interface Board {
@@ -38,9 +38,10 @@ function boardOf(problems: Finding[], places: Record<string, Place>): Omit<Board
   const obstacles = [...unreadable, ...problems].map(({ path, message }): Obstacle => {
     const [placeId, place] = innermostFirst.find(([, candidate]) => startsWith(path, candidate.path)) ?? [];
     if (!placeId || !place) return { reason: capitalised(message) };
-    if (place.missing) return { reason: `Fill in “${place.label}”`, placeId };
+    const where = { id: placeId, label: place.label };
+    if (place.missing) return { reason: 'Fill this in', place: where };
     messages.set(placeId, [...new Set([...(messages.get(placeId) ?? []), capitalised(message)])]);
-    return { reason: `${place.label}: ${message}`, placeId };
+    return { reason: capitalised(message), place: where };
   });
   return { messages, obstacles };
 }

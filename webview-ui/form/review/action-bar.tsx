@@ -5,6 +5,7 @@ import { splitKey } from '../../../src/schema/identity.ts';
 import type { EventChoice } from '../../../src/schema/rpc/runs.ts';
 import type { SavedAutomation } from '../../../src/schema/webview/form.ts';
 import { Button, Dropdown, Icon, Link, locale } from '../../controls/index.ts';
+import { blocking } from '../draft/awaited-secret.ts';
 import { useForm } from '../draft/context.ts';
 import { finalText, isUnsaved, type UpdateDraft } from '../draft/state.ts';
 import { goTo, useObstacles, type Obstacle } from '../fields/problems.tsx';
@@ -26,16 +27,22 @@ interface Props {
 
 function savedStatus(saved: SavedAutomation | null | undefined): string {
   if (saved?.state === 'paused' || saved?.state === 'disabled') return 'Saved. It is turned off.';
+  if (saved?.problem) return `Saved, but it needs attention: ${saved.problem}`;
   if (!saved?.next_run) return 'Saved.';
   const time = new Date(saved.next_run).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
   return `Saved. Next run: ${time}`;
 }
 
 function Reason({ obstacles: [first, ...rest] }: { obstacles: Obstacle[] }): JSX.Element {
-  const { reason, placeId } = first!;
+  const { reason, place } = first!;
   return (
     <span title={reason}>
-      {placeId ? <Link onClick={() => goTo(placeId)}>{reason}</Link> : reason}
+      {place && (
+        <>
+          <Link onClick={() => goTo(place.id)}>{place.label}</Link>:{' '}
+        </>
+      )}
+      {reason}
       {rest.length > 0 && ` (and ${rest.length} more)`}
     </span>
   );
@@ -60,7 +67,7 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
   };
   const save = attempt(async () => {
     // The last keystrokes may not have been checked yet.
-    const [problem] = await host.checkDraft(subject);
+    const [problem] = blocking(await host.checkDraft(subject), automation, offers.secrets);
     if (problem) throw new Error(problem.message);
     const final = finalText(draft, automation!);
     const request = { ...subject, text: final, id: file && splitKey(file.key).id, replaces: file?.text };
@@ -125,7 +132,13 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
           ) : (
             (failed ?? settled) && (
               <>
-                <Icon name={failed ? 'error' : 'pass'} class={failed ? 'outcome-failed' : 'outcome-ran'} />
+                {failed ? (
+                  <Icon name="error" class="outcome-failed" />
+                ) : saved?.problem ? (
+                  <Icon name="warning" />
+                ) : (
+                  <Icon name="pass" class="outcome-ran" />
+                )}
                 {failed ?? savedStatus(saved)}
               </>
             )

@@ -51,10 +51,11 @@ export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
   const known = automation ?? triggerOnly(get(['when']), get(['batch']));
   const timetable = known && timetableOf(known);
   const now = useNow();
+  // Finding and formatting times is the slowest part of a keystroke.
   const outlook = useMemo(
     () =>
       timetable && {
-        slots: nextSlots(timetable, now, now, 5),
+        nextRuns: <NextRuns slots={nextSlots(timetable, now, now, 5)} zone={timetable.timezone} />,
         perDay: usesModel ? runsPerDay(timetable, now) : 0,
       },
     [JSON.stringify(timetable), Math.floor(now / MINUTE), usesModel],
@@ -66,7 +67,7 @@ export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
     <section class="card stack" aria-label="Summary">
       <h2>Summary</h2>
       <p class="sentence">{automation ? `${sentenceOf(automation)}.` : unfinished}</p>
-      {outlook && <NextRuns slots={outlook.slots} zone={timetable?.timezone} />}
+      {outlook?.nextRuns}
       {automation && (
         <p class="with-icon muted">
           <Icon name="sparkle" />

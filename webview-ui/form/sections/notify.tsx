@@ -74,9 +74,16 @@ export function Notify(): JSX.Element {
           options={including(choicesOf(RULES), rule)}
           onChange={change}
         />
-        {limit && <Text path={['notify', limit]} label="Amount" required codec={amount} />}
         {limit && (
-          <Text path={['notify', 'currency']} label="Currency" placeholder="None" suggestions={CURRENCIES} />
+          <div class="amount">
+            <Text path={['notify', limit]} label="Amount" required codec={amount} />
+            <Text
+              path={['notify', 'currency']}
+              label="Currency"
+              placeholder="None"
+              suggestions={CURRENCIES}
+            />
+          </div>
         )}
       </Columns>
       <Fold name="notify">

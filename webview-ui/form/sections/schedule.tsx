@@ -13,6 +13,7 @@ import { Text } from '../fields/text.tsx';
 
 const PATH = ['when', 'schedule'];
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')].map((name) => ({ name }));
 
 const RHYTHMS = {
@@ -66,8 +67,9 @@ export function Cron({ path }: { path: Path }): JSX.Element {
 }
 
 export function TimeZone({ path }: { path: Path }): JSX.Element {
-  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return <Text path={path} label="Time zone" placeholder={`This computer's (${own})`} suggestions={ZONES} />;
+  return (
+    <Text path={path} label="Time zone" placeholder={`This computer's (${OWN_ZONE})`} suggestions={ZONES} />
+  );
 }
 
 export function Schedule(): JSX.Element {

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { WEBHOOK_PROVIDERS, type WebhookProviderName } from '../../../src/schema/kinds.ts';
 import { formatSize } from '../../../src/schema/units.ts';
 import { WEBHOOK_SETUP, type WebhookSetup } from '../../../src/schema/webhook-setup.ts';
-import { Button, Link } from '../../controls/index.ts';
+import { Banner, Button, Link } from '../../controls/index.ts';
+import { awaitedSecret } from '../draft/awaited-secret.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
 import type { Path } from '../draft/paths.ts';
 import { isUnsaved } from '../draft/state.ts';
@@ -77,14 +78,17 @@ function SetupSteps({ setup }: { setup: WebhookSetup }): JSX.Element {
 
 export function Webhook(): JSX.Element {
   const [provider, setup] = useProvider();
+  const { automation, offers } = useForm();
+  const awaited = awaitedSecret(automation, offers.secrets);
   const switchTo = useKindSwitch(PATH, provider);
   const change = (next: string): void => {
     const { secret, takes } = WEBHOOK_SETUP[next as WebhookProviderName];
-    const needed = [
-      ...(secret === 'theirs' ? ['secret'] : []),
-      ...takes.filter((key) => key === 'verify_token' || key === 'topic_arn'),
-    ];
-    switchTo(next, { provider: next, ...Object.fromEntries(needed.map((key) => [key, ''])) });
+    const prefix = next.toUpperCase();
+    switchTo(next, {
+      provider: next,
+      ...(secret === 'theirs' && { secret: `${prefix}_SECRET` }),
+      ...(takes.includes('topic_arn') && { topic_arn: '' }),
+    });
   };
   return (
     <>
@@ -92,6 +96,11 @@ export function Webhook(): JSX.Element {
       {setup.secret === 'theirs' && <SecretName path={at('secret')} label={setup.secretLabel!} required />}
       {setup.takes.includes('verify_token') && <SecretName path={at('verify_token')} label="Verify token" />}
       {setup.takes.includes('topic_arn') && <Text path={at('topic_arn')} label="Topic ARN" required />}
+      {awaited && (
+        <Banner kind="warning">
+          You can save now, but deliveries are refused until the secret {awaited} is stored.
+        </Banner>
+      )}
       <SetupSteps setup={setup} />
     </>
   );
