@@ -8,11 +8,13 @@ import { addControlCommands } from './commands/control.ts';
 import { addCreate } from './commands/create.ts';
 import { addHistory } from './commands/history.ts';
 import { addListCommands } from './commands/list.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addMendCommands } from './commands/mend.ts';
 import { addPreview } from './commands/preview.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addSecret } from './commands/secret.ts';
 import { addServe } from './commands/serve.ts';
+import { addService } from './commands/service.ts';
 import { addShow } from './commands/show.ts';
 import { addTransferCommands } from './commands/transfer.ts';
 import { addWebhook } from './commands/webhook.ts';
@@ -49,6 +51,8 @@ for (const add of [
   addWebhook,
   addSecret,
   addTransferCommands,
+  addService,
+  addMcp,
 ]) {
   add(program);
 }

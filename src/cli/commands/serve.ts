@@ -2,8 +2,10 @@ import type { Server } from 'node:net';
 import { Option, type Command } from 'commander';
 import { homeFolder } from '../../link/home.ts';
 import type { Host } from '../../link/owner/host.ts';
+import { readServiceRecord } from '../../link/service-record.ts';
 import type { ClientApi, Update } from '../../schema/rpc/engine.ts';
 import type { Presence } from '../../schema/rpc/window.ts';
+import { SECOND } from '../../schema/units.ts';
 import { namedWorkspaces } from '../session.ts';
 import { globalsOf } from '../options.ts';
 import { print, printNote } from '../output.ts';
@@ -48,7 +50,16 @@ async function serve(options: Options, command: Command): Promise<void> {
   const controller = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
 
+  let owned: Host | undefined;
+  const copy = options.service ? readServiceRecord(home)?.copy : undefined;
+  function endIfReplaced(): void {
+    const now = readServiceRecord(home)?.copy;
+    if (now !== copy && (now === undefined || (owned?.engine.idle ?? true))) controller.abort();
+  }
+  if (copy !== undefined) setInterval(endIfReplaced, 2 * SECOND).unref();
+
   async function onOwning(host: Host): Promise<void> {
+    owned = host;
     const { api } = host.engine.connect(client);
     if (presence.folders.length > 0) await api.present(presence);
     const server: Server | undefined =

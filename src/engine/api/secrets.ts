@@ -21,6 +21,12 @@ export function secretsApi(services: Services): SecretsApi {
     listSecrets: async () => secrets.list(),
     setSecret: async (name, value) => secrets.set(name, value),
     secretsChanged: async () => secrets.forgetEditorValues(),
+    async copySecretsToFile(names) {
+      const values = await Promise.all(names.map((name) => secrets.read(name)));
+      for (const [index, value] of values.entries())
+        if (value !== undefined) secrets.set(names[index]!, value);
+      return names.filter((name) => !secrets.isInFile(name));
+    },
     async windowNeeds() {
       const plans = automations.all().flatMap(({ plan }) => plan ?? []);
       const named = new Set(plans.flatMap((plan) => secretsOf(plan, services)).map(({ name }) => name));
@@ -36,7 +42,7 @@ export function secretsApi(services: Services): SecretsApi {
         secrets: secrets
           .list()
           .map(({ name }) => name)
-          .filter((name) => secrets.needsWindow(name) && isUsed(name)),
+          .filter((name) => !secrets.isInFile(name) && isUsed(name)),
       };
     },
   };

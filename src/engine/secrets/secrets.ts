@@ -61,6 +61,10 @@ export class Secrets {
     return this.inFile.has(name) ? 'file' : undefined;
   }
 
+  isInFile(name: string): boolean {
+    return this.inFile.has(name);
+  }
+
   needsWindow(name: string): boolean {
     return this.sourceOf(name) === 'editor' && !this.inFile.has(name);
   }

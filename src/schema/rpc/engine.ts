@@ -64,8 +64,15 @@ export interface SecretsApi {
   setSecret(name: string, value: string | null): Promise<void>;
   /** A window's SecretStorage changed. */
   secretsChanged(): Promise<void>;
-  /** What a service would lack: automations that need a window, and secrets that only the editor has. */
-  windowNeeds(): Promise<{ automations: { key: string; name: string; why: string }[]; secrets: string[] }>;
+  windowNeeds(): Promise<WindowNeeds>;
+  /** Copies these from the editor or the environment. Gives those that were out of reach. */
+  copySecretsToFile(names: string[]): Promise<string[]>;
+}
+
+/** What a service would lack: automations that need a window, and secrets in use that the file does not hold. */
+export interface WindowNeeds {
+  automations: { key: string; name: string; why: string }[];
+  secrets: string[];
 }
 
 export type EngineApi = SessionApi &
