@@ -4,6 +4,8 @@ import { explainFault, NetError } from './errors.ts';
 import type { Routes } from './routes.ts';
 
 const MOST_REDIRECTS = 10;
+/** Longer than secrets are, as one that is cut short would not be masked. */
+const LONGEST_QUOTED = 4000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Any other header may carry a secret, so it stays with the origin that it was meant for. */
 const HARMLESS_HEADERS = new Set([
@@ -39,7 +41,7 @@ export function webAddress(text: string | URL, base?: URL): URL {
   const url = URL.canParse(String(text), base?.href) ? new URL(text, base) : undefined;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   throw new NetError(
-    `"${String(text).slice(0, 200)}" is not an address that starts with http:// or https://`,
+    `"${String(text).slice(0, LONGEST_QUOTED)}" is not an address that starts with http:// or https://`,
   );
 }
 

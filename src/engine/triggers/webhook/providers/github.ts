@@ -1,3 +1,4 @@
+import { structureIn } from '../../../net/json.ts';
 import type { Provider } from '../provider.ts';
 import { textReply } from '../reply.ts';
 import { hmac, isSame } from '../signatures.ts';
@@ -17,7 +18,9 @@ export const github: Provider = {
   ...hubSignature,
   confirm: (delivery) => (delivery.header('x-github-event') === 'ping' ? textReply('pong') : undefined),
   eventsOf(delivery) {
-    const { body, text } = delivery.unwrapped();
+    const { text } = delivery.unwrapped();
+    // GitHub never retries, so what it has signed is kept as text rather than refused.
+    const body = structureIn(text) ?? text;
     return [
       { id: delivery.header('x-github-delivery'), type: delivery.header('x-github-event'), body, text },
     ];
