@@ -3,6 +3,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { node, startEngine } from '../../support/engine.ts';
 import { tempFolder } from '../../support/folders.ts';
+import { startServer } from '../../support/http.ts';
 import { ANY_EVENT, runWith } from '../../support/runs.ts';
 import { until } from '../../support/until.ts';
 
@@ -109,6 +110,21 @@ describe('Notices', () => {
       assert.deepEqual(
         (await carriers(await engine.restart())).map(({ result }) => result),
         ['Teller|{{date}} $(id)'],
+      );
+    });
+
+    it('can go to an address that is a secret', async () => {
+      const chat = await startServer(() => 'ok');
+      const notify_via = {
+        http: { url: '{{secrets.CHAT}}', json: { text: '{{notice.title}}: {{notice.text}}' } },
+      };
+      const env = { UNPROMPTED_SECRET_CHAT: `${chat.url}/hook` };
+      const engine = await startEngine({ env, automations: { a: teller({ notify_via }) } });
+      await runWith(engine, 'a', { text: 'Say "hi"' });
+      await engine.api.waitFor((await carriers(engine))[0].id);
+      assert.deepEqual(
+        chat.requests.map(({ url, body }) => [url, JSON.parse(body).text]),
+        [['/hook', 'Teller: Say "hi"']],
       );
     });
 

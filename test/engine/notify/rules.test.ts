@@ -124,6 +124,13 @@ describe('Notify rules', () => {
     );
   });
 
+  it('read the words of a model that ignores the form', async () => {
+    const model = await startModelServer('It costs 480 € today.');
+    const a = { ...ANY_EVENT, do: { ask: { prompt: 'Look' } }, notify: { below: 500, currency: '€' } };
+    const [run] = await runsOf(await startEngine({ files: model.files, automations: { a } }), ['']);
+    assert.equal(run.notify_reason, '480 € is below 500 €');
+  });
+
   it('ask only the step that gives the result', async () => {
     const model = await startModelServer(['Notes', { json: { answer: 'Yes', notify_available: true } }]);
     const steps = ['first', 'last'].map((id) => ({ id, ask: { prompt: id } }));
