@@ -99,11 +99,11 @@ async function drive(
   for (const name of context.permissions.servers) servers.push(await mcpServerOf(name, context));
   const child = await startPiped(launch.argv, { ...launch.env, ...context.surroundings.env }, context);
   const { stdin, stdout } = child.process;
-  let limit: RunError | undefined;
-  const endAtLimit = (error: unknown): never => {
-    if (error instanceof RunError) limit ??= error;
+  let fault: unknown;
+  const endEarly = (error: unknown): acp.RequestPermissionResponse => {
+    fault ??= error;
     void child.end();
-    throw error;
+    return { outcome: { outcome: 'cancelled' } };
   };
   try {
     const response = await acp
@@ -112,20 +112,19 @@ async function drive(
         try {
           turn.update(params.update);
         } catch (error) {
-          endAtLimit(error);
+          endEarly(error);
         }
       })
-      .onRequest('session/request_permission', ({ params }) => turn.permit(params).catch(endAtLimit))
+      .onRequest('session/request_permission', ({ params }) => turn.permit(params).catch(endEarly))
       .connectWith(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)), (agent) =>
         converse(agent, parts, servers, context),
       );
-    if (limit) throw limit;
+    if (fault) throw fault;
     return response;
   } catch (error) {
     await child.end();
     context.signal.throwIfAborted();
-    throw (
-      limit ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`)
+    throw fault ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`)
     );
   } finally {
     await child.end();

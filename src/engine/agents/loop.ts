@@ -84,7 +84,7 @@ export async function runLoop(conversation: Conversation, context: ToolContext):
   const toolbox = new Toolbox(context);
   try {
     await toolbox.open();
-    const tools = toolbox.offered();
+    const tools = context.services.secrets.mask.json(toolbox.offered());
     for (let step = 1; step <= steps; step++) {
       const { text, calls } = await conversation.next(tools);
       const outcome = calls.length === 0 ? conversation.conclude(text) : undefined;

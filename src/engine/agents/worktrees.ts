@@ -119,9 +119,12 @@ export class Worktrees {
   private async keepChanges({ path, base, branch, title }: Worktree): Promise<boolean> {
     const git = (...args: string[]): Promise<string> => this.git(path, args);
     if (!existsSync(join(path, '.git'))) throw new Error('Its link to the repository is gone');
-    // Whatever held this lock has been ended.
-    await rm(resolve(path, await git('rev-parse', '--git-path', 'index.lock')), { force: true });
-    if (await git('status', '--porcelain', '--untracked-files=normal')) {
+    const status = await git('status', '--porcelain=v2', '--branch', '--untracked-files=normal');
+    const dirty = /^[^#]/m.test(status);
+    if (!dirty && status.includes(`# branch.oid ${base}`)) return false;
+    if (dirty) {
+      // Whatever held this lock has been ended.
+      await rm(resolve(path, await git('rev-parse', '--git-path', 'index.lock')), { force: true });
       await git('add', '--all');
       const identity = ['-c', 'user.name=Unprompted', '-c', 'user.email=unprompted@localhost'];
       await git(
@@ -134,7 +137,6 @@ export class Worktrees {
       );
       if (await git('status', '--porcelain')) throw new Error('Some of them are in a submodule');
     }
-    if ((await git('rev-parse', 'HEAD')) === base) return false;
     await git('branch', '--force', branch, 'HEAD');
     if (NESTED_REPOSITORY.test(await git('diff', '--raw', base, 'HEAD')))
       throw new Error('Some of them are in a repository of their own');

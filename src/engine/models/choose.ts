@@ -83,7 +83,9 @@ export async function chooseModel(
     await run.waitFor(services.windows.need(`for the model ${id}`), signal);
   const find = (): Promise<ModelInfo | undefined> => lookUpModel(id, needs, services);
   const detail = (): string => notListed(id, services.shared(KnownModels).known(EDITOR) ?? []);
-  const found = (await find()) ?? (await run.waitFor({ reason: 'no_model', detail: detail(), patience: LISTING_PATIENCE, find }, signal));
+  const found =
+    (await find()) ??
+    (await run.waitFor({ reason: 'no_model', detail: detail(), patience: LISTING_PATIENCE, find }, signal));
   const lack = lackOf(found, needs);
   if (lack) throw new RunError('no_model', `The model ${id} ${lack}, which this run needs`);
   return found;

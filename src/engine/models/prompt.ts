@@ -101,7 +101,8 @@ function requestText({ prompt }: Brief, context: PreviewContext): string {
 /** What a run first sends. A reply takes the prompt's place, and is answered in words. */
 export async function openingOf(brief: Brief, context: ActionContext): Promise<Opening> {
   const { reply } = context.run;
-  const form: AnswerForm = reply === undefined ? { returns: brief.returns, questions: context.questions } : { questions: [] };
+  const form: AnswerForm =
+    reply === undefined ? { returns: brief.returns, questions: context.questions } : { questions: [] };
   const text = reply ?? requestText(brief, context);
   const attached = await readAttachments(brief.attach, context).catch((error: unknown) => {
     // The run that is replied to may have moved its files.

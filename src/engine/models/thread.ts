@@ -10,7 +10,8 @@ const LONGEST_MESSAGE = { reply: 12_000, other: 2000 };
 const LONGEST_TAIL = { reply: 32_000, other: 8000 };
 
 /** A reply's step has no index, though the step that it answers may have been in a loop. */
-const isOfStep = (path: string | undefined, step: string | undefined): boolean => path === step || path?.replaceAll(/\[\d+\]/g, '') === step;
+const isOfStep = (path: string | undefined, step: string | undefined): boolean =>
+  path === step || path?.replaceAll(/\[\d+\]/g, '') === step;
 
 function exchangeOf(
   past: Run,

@@ -72,6 +72,7 @@ describe('Choosing a model', () => {
     await first.stop();
     time.jumpTo(time.now() + 70 * MINUTE);
     const engine = await first.restart();
+    await time.pass(SECOND);
     await waitsFor(engine, 'no_window');
     const requests = [];
     const ready = time.now() + 20 * SECOND;
@@ -79,7 +80,9 @@ describe('Choosing a model', () => {
       listModels: async () => (time.now() < ready ? [] : [COPILOT]),
       askModel: async (_id, request) => requests.push(request) && answer,
     });
-    await until(async () => (await time.pass(100)) && (await engine.history('a')).at(-1).reason === 'no_model');
+    await until(
+      async () => (await time.pass(100)) && (await engine.history('a')).at(-1).reason === 'no_model',
+    );
     await until(() => time.pass(SECOND).then(() => requests.length > 0));
     const [run] = await engine.finished('a');
     assert.deepEqual([run.result, run.model, run.tokens > 0], ['From the editor', 'editor/gpt-x', true]);
