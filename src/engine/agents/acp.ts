@@ -124,7 +124,8 @@ async function drive(
   } catch (error) {
     await child.end();
     context.signal.throwIfAborted();
-    throw fault ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`)
+    throw (
+      fault ?? new RunError('agent_error', `${launch.name} failed: ${messageOf(error)}${child.lastWords()}`)
     );
   } finally {
     await child.end();
