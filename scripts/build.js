@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './lib/notices.js';
 
@@ -25,8 +24,6 @@ const common = {
   define: { BUILD: JSON.stringify({ version, schemaFingerprint: await schemaFingerprint() }) },
 };
 const node = { ...common, platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] };
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
 /** Left external, the editor's whole API would be copied at activation, once for each file that imports it. */
 const sharedVscode = {
@@ -59,7 +56,7 @@ await mkdir('dist/schemas', { recursive: true });
 const bundles = Promise.all([
   build({
     ...node,
-    entryPoints: present({ extension: 'src/extension.ts' }),
+    entryPoints: { extension: 'src/extension.ts' },
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
@@ -68,7 +65,11 @@ const bundles = Promise.all([
   // Split, so that heavy libraries load on first use. Chunks sit beside the entries and the wasm.
   build({
     ...node,
-    entryPoints: present({ cli: 'src/cli/main.ts', worker: 'src/link/owner/worker.ts' }),
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      worker: 'src/link/owner/worker.ts',
+      uninstall: 'src/cli/service/uninstall-hook.ts',
+    },
     outdir: 'dist',
     format: 'esm',
     splitting: true,
@@ -78,11 +79,11 @@ const bundles = Promise.all([
   }),
   build({
     ...common,
-    entryPoints: present({
+    entryPoints: {
       form: 'webview-ui/form/main.tsx',
       results: 'webview-ui/results/main.tsx',
       guide: 'webview-ui/guide/main.tsx',
-    }),
+    },
     outdir: 'dist/webview',
     format: 'esm',
     target: 'es2022',
