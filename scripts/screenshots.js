@@ -45,7 +45,7 @@ const editor = await startEditor({
   files: PROJECT,
   settings: SETTINGS,
   models: [],
-  viewport: { width: 1200, height: 780 },
+  viewport: { width: 1200, height: 900 },
 });
 let model;
 try {

@@ -15,8 +15,8 @@ const NEW_NOTES = `## 2.4.0
 
 ## 2.3.0`;
 
-const SUMMARY = `I drafted **2.4.0** from this week's three merges. One needs your eye before the release:
-dropping Node 18 is a breaking change, so this may have to be \`3.0.0\`.`;
+const SUMMARY = `I drafted **2.4.0** from this week's three merges. One needs your eye.
+Dropping Node 18 is a breaking change, so this may have to be \`3.0.0\`.`;
 
 /** By days ago. On a day with none, the shop is closed. */
 const PRICES = [

@@ -31,10 +31,13 @@ export class Followers {
   /** With no id, from every run. */
   remove(follower: Follower, runId?: string): void {
     for (const [id, { followers }] of this.runs) {
-      if (id !== (runId ?? id) || !followers.delete(follower) || followers.size > 0) continue;
-      this.runs.delete(id);
-      this.leaving = Promise.allSettled([this.leaving, this.api.unfollow(id)]).then(() => undefined);
+      if (id === (runId ?? id) && followers.delete(follower) && followers.size === 0) this.drop(id);
     }
+  }
+
+  drop(runId: string): void {
+    if (!this.runs.delete(runId)) return;
+    this.leaving = Promise.allSettled([this.leaving, this.api.unfollow(runId)]).then(() => undefined);
   }
 
   received(runId: string, entries: Entry[]): void {

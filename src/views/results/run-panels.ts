@@ -19,12 +19,8 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
   const workflow = workflowOfRun(input.key);
   // Kept here, so that what is applied is what the engine proposed.
   const fixes = new Map<string, Fix>();
-  const leave = (): void => followers.remove(page);
-  panel.own(
-    { dispose: leave },
-    panel.onReady(leave),
-    panel.view.onDidChangeViewState(() => panel.view.visible || leave()),
-  );
+  // A hidden page goes on following, since the engine does not keep the start of an unfinished answer.
+  panel.own({ dispose: () => followers.remove(page) });
   sendChanges(live, panel, input.key);
 
   return {
@@ -77,6 +73,7 @@ export function runPanels(shell: Shell): (runId: string) => Promise<void> {
   const followers = new Followers(api);
   context.subscriptions.push(
     live.onEntries(({ runId, entries }) => followers.received(runId, entries)),
+    live.onUpdate(({ runs }) => runs.filter(isOver).forEach(({ id }) => followers.drop(id))),
     live.onConnection((connected) => connected && followers.reconnected()),
   );
   const panels = new Panels<RunInput, RunHost, ResultsPage>(context, {
