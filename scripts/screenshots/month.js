@@ -8,7 +8,7 @@ import { startModelServer } from '../../test/support/model-server.ts';
 import { until } from '../../test/support/until.ts';
 import { automationsIn, PROJECT, scriptedReply } from './demo.js';
 
-// The pictures are published, so they don't name the computer that took them.
+// The records name a made-up computer.
 os.hostname = () => 'studio';
 syncBuiltinESMExports();
 const { startEngine } = await import('../../test/support/engine.ts');
