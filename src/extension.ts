@@ -1,15 +1,19 @@
 import type * as vscode from 'vscode';
+import { registerChat } from './editor/chat/register.ts';
 import { lendWindow } from './editor/lending.ts';
 import { EngineThread } from './link/engine-thread.ts';
 import { homeFolder } from './link/home.ts';
 import { LastingConnection } from './link/lasting-connection.ts';
 import type { ClientApi } from './schema/rpc/engine.ts';
+import { registerBackground } from './views/background/register.ts';
 import { registerForm } from './views/form/register.ts';
 import { Live } from './views/live.ts';
 import { showNotices } from './views/notices.ts';
 import { Output } from './views/output.ts';
 import { registerNativeViews } from './views/register.ts';
 import { registerResults } from './views/results/register.ts';
+import { plainLabel, plainMarkdown } from './views/text.ts';
+import { stateOf } from './views/wording.ts';
 
 let stop: (() => Promise<void>) | undefined;
 
@@ -46,6 +50,8 @@ export function activate(context: vscode.ExtensionContext): void {
   registerNativeViews(shell, output);
   registerForm(shell);
   registerResults(shell);
+  registerBackground(shell, home);
+  registerChat(context, connection.api, { plainLabel, plainMarkdown, stateOf });
   stop = () => {
     connection.close();
     return thread.stop();

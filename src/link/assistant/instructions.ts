@@ -7,7 +7,7 @@ const MOST_NAMED = 100;
 const RULES = `You manage the user's Unprompted automations, with the tools that you are given.
 
 - If the user names an automation that exists, change that one: read it with show_automation, then call change_automation with the whole file. Never draft a second one of the same name.
-- If none has that name, read automation_examples. Start from the one that fits, adjust it as asked, and call draft_automation with the YAML and that example. Tell the user what is left to adjust.
+- If none has that name, read automation_examples. Start from the one that fits, adjust it as asked, and call draft_automation with its YAML. Tell the user what is left to adjust.
 - Otherwise call draft_automation with a description in the user's words.
 - "Run X every weekday at 8" sets a schedule. Only a request to run it now calls for run_automation.
 - A draft, change or deletion waits for the user's approval, which you can't give. Say that it waits; a button for it is shown below your answer.

@@ -3,7 +3,6 @@
  * or deletes only becomes a proposal, and there is no tool to approve one.
  */
 import { UserError } from '../../schema/errors.ts';
-import type { Idea } from '../../schema/ideas.ts';
 import { HOME_SCOPE } from '../../schema/identity.ts';
 import type { AutomationRow } from '../../schema/rpc/automations.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
@@ -82,15 +81,6 @@ const proposed = (row: AutomationRow): object => ({
   note: APPROVAL,
 });
 
-const ideas = async (): Promise<Idea[]> => (await import('../../schema/ideas.ts')).IDEAS;
-
-async function libraryOf(example: string | undefined): Promise<Idea['library']> {
-  if (example === undefined) return undefined;
-  const idea = (await ideas()).find((candidate) => candidate.id === example);
-  if (!idea) throw new UserError(`There is no ready-made automation "${example}"`, 'usage');
-  return idea.library;
-}
-
 async function setPaused(api: EngineApi, ref: string, paused: boolean): Promise<object> {
   await api.setPaused([ref], paused);
   return summaryOf(await api.show(ref));
@@ -137,8 +127,7 @@ export const ASSISTANT_TOOLS: AssistantTool[] = [
       'Gives ready-made automations, such as a morning brief or a price watch, as YAML. They also show the file format.',
     effect: 'reads',
     call: async () =>
-      (await ideas()).map(({ id: example, title, adjust, scope, text }) => ({
-        example,
+      (await import('../../schema/ideas.ts')).IDEAS.map(({ title, adjust, scope, text }) => ({
         title,
         adjust,
         needs_workspace: scope === 'workspace',
@@ -156,21 +145,15 @@ export const ASSISTANT_TOOLS: AssistantTool[] = [
         description: 'When it runs, what it does and when to notify, in plain words.',
       },
       yaml: { type: 'string', description: 'The whole file, in place of a description.' },
-      example: {
-        type: 'string',
-        description:
-          'The ready-made automation that the YAML starts from. Its workflows and agents come along.',
-      },
       workspace: {
         type: 'string',
         description: "A workspace folder to save it in. Left out, it goes to the user's home.",
       },
     },
-    async call(api, { description, yaml, example, workspace: scope = HOME_SCOPE }) {
+    async call(api, { description, yaml, workspace: scope = HOME_SCOPE }) {
       if ((description === undefined) === (yaml === undefined))
         throw new UserError('Give either description or yaml', 'usage');
-      if (yaml !== undefined)
-        return proposed(await api.propose({ scope, text: yaml, library: await libraryOf(example) }));
+      if (yaml !== undefined) return proposed(await api.propose({ scope, text: yaml }));
       const { text, library, notUnderstood, assumed } = await api.describe({
         description: description!,
         scope,
