@@ -6,6 +6,7 @@ import { parse } from 'yaml';
 import { readDefinition } from '../../src/schema/files/read.ts';
 import { IDEAS } from '../../src/schema/ideas.ts';
 import { idFromName } from '../../src/schema/identity.ts';
+import { freePort } from '../support/http.ts';
 import { until } from '../support/until.ts';
 import { seriousViolations } from './support/axe.ts';
 import { useEditor } from './support/editor.ts';
@@ -20,6 +21,7 @@ do:
 `;
 const HOSTILE = '<img src=x onerror="document.title=1"><b>[go](command:workbench.action.quit)';
 
+const port = await freePort();
 const url = 'https://example.com/a';
 const compared = (operator) => [{ value: 'text', ...operator }];
 /** A dropdown, the key that it sets, and for each option what to type and what the file should then say. */
@@ -112,12 +114,14 @@ describe('the automation form', () => {
       },
     },
     homeFiles: {
+      'config.yaml': { webhooks: { port } },
       'workflows/greet.yaml': {
         name: 'Greet',
         inputs: { who: { required: true } },
         steps: [{ id: 'say', command: 'node -p process.argv[1] -- {{inputs.who}}' }],
       },
     },
+    settings: { 'remote.autoForwardPorts': false },
     files: { 'inbox/keep.txt': '' },
   });
   const create = (argument) => FormDriver.open(editor.window, 'New Automation', 'create', argument);
@@ -141,7 +145,7 @@ describe('the automation form', () => {
     const guide = await FormDriver.open(editor.window, 'Automation Ideas', 'browseIdeas');
     assert.equal(await guide.view.getByRole('listitem').count(), IDEAS.length);
     assert.deepEqual(await seriousViolations(guide.view), []);
-    await guide.view.getByRole('button', { name: idea.title }).click();
+    await guide.view.getByRole('button', { name: idea.summary }).click();
     const form = new FormDriver(editor.window);
     await form.save();
     await form.button('Run now').click();
@@ -245,6 +249,21 @@ describe('the automation form', () => {
       name: 'home:greet',
       inputs: { who: '{{file.name}} on {{date}}' },
     });
+  });
+
+  it("edits a step's command, and shows a saved interval's own next runs", async () => {
+    const form = await create({
+      text: 'name: Steps\nwhen: { schedule: { every: 90s } }\ndo:\n  steps:\n    - { id: a, command: node -v } # first\n',
+    });
+    await form.field('Command').fill('node --version');
+    await form.save();
+    const { text, next_run: next } = await editor.api.show('steps');
+    assert.match(text, /command: node --version } # first/);
+    await form.field('Name').fill('Later');
+    const first = form.view.locator('.next-runs time').first();
+    await until(async () => (await first.getAttribute('datetime')) === next);
+    await editor.api.delete('steps');
+    await form.view.getByText('The file was deleted').waitFor();
   });
 
   it('saves a webhook before its provider has issued the secret, and browses for a folder', async () => {

@@ -63,7 +63,7 @@ export function Details({ draft, data, update, revision, ...bar }: Props): JSX.E
           <Queue />
         </div>
         <div class="review stack">
-          <Summary usesModel={models.length > 0} />
+          <Summary saved={bar.saved} usesModel={models.length > 0} />
           {trial && (
             <TrialCard trial={trial} stale={trial.of !== draft.text} onClose={() => setTrial(null)} />
           )}

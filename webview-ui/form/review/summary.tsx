@@ -2,9 +2,11 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Automation } from '../../../src/schema/files/automation.ts';
 import { readDefinition } from '../../../src/schema/files/read.ts';
+import type { Schedule } from '../../../src/schema/files/schedule.ts';
 import { describeTrigger, sentenceOf } from '../../../src/schema/sentence.ts';
 import { nextSlots } from '../../../src/schema/slots.ts';
 import { MINUTE } from '../../../src/schema/units.ts';
+import type { SavedAutomation } from '../../../src/schema/webview/form.ts';
 import { capitalised } from '../../../src/schema/words.ts';
 import { Icon, locale } from '../../controls/index.ts';
 import { useForm } from '../draft/context.ts';
@@ -33,7 +35,7 @@ function NextRuns({ slots, zone }: { slots: number[]; zone: string | undefined }
         {slots.map((slot) => (
           <li key={slot}>
             <span>{format({ weekday: 'short', day: 'numeric', month: 'short', year }, slot)}</span>{' '}
-            <span>{format({ timeStyle }, slot)}</span>
+            <time dateTime={new Date(slot).toISOString()}>{format({ timeStyle }, slot)}</time>
           </li>
         ))}
       </ol>
@@ -46,7 +48,22 @@ function triggerOnly(when: unknown, batch: unknown): Automation | undefined {
   return readDefinition('automation', JSON.stringify({ when, batch })).value;
 }
 
-export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
+/** A saved interval counts from when it was turned on, and a new or changed one from now. */
+function anchorOf(timetable: Schedule, saved: SavedAutomation | null | undefined, now: number): number {
+  const running = saved?.next_run ? readDefinition('automation', saved.text).value : undefined;
+  const { every } = timetable;
+  return every && running && timetableOf(running)?.every === every
+    ? Date.parse(saved!.next_run!) - every
+    : now;
+}
+
+export function Summary({
+  usesModel,
+  saved,
+}: {
+  usesModel: boolean;
+  saved: SavedAutomation | null | undefined;
+}): JSX.Element {
   const { automation, get } = useForm();
   const known = automation ?? triggerOnly(get(['when']), get(['batch']));
   const timetable = known && timetableOf(known);
@@ -55,10 +72,15 @@ export function Summary({ usesModel }: { usesModel: boolean }): JSX.Element {
   const outlook = useMemo(
     () =>
       timetable && {
-        nextRuns: <NextRuns slots={nextSlots(timetable, now, now, 5)} zone={timetable.timezone} />,
+        nextRuns: (
+          <NextRuns
+            slots={nextSlots(timetable, now, anchorOf(timetable, saved, now), 5)}
+            zone={timetable.timezone}
+          />
+        ),
         perDay: usesModel ? runsPerDay(timetable, now) : 0,
       },
-    [JSON.stringify(timetable), Math.floor(now / MINUTE), usesModel],
+    [JSON.stringify(timetable), Math.floor(now / MINUTE), usesModel, saved?.next_run],
   );
   const unfinished = known
     ? `${capitalised(describeTrigger(known.when))}…`

@@ -13,7 +13,8 @@ import { FolderPath, Text } from '../fields/text.tsx';
 import { host } from '../host.ts';
 import { CommandLine, Environment, Request, Script, VALUES_HINT } from './commands.tsx';
 import { AgentAdvanced, AskAdvanced, useAgents, usePromptValues } from './models.tsx';
-import { Steps, Workflow } from './workflow.tsx';
+import { Steps } from './steps.tsx';
+import { Workflow } from './workflow.tsx';
 
 interface ActionForm {
   label: string;

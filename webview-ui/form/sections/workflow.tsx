@@ -6,7 +6,6 @@ import { describeAction } from '../../../src/schema/sentence.ts';
 import { loneName } from '../../../src/schema/template.ts';
 import { Dropdown, Link } from '../../controls/index.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
-import { listFrom } from '../draft/paths.ts';
 import { inReach } from '../draft/workflows.ts';
 import { including } from '../fields/choice.tsx';
 import { prose, typed, word } from '../fields/codecs.ts';
@@ -90,29 +89,6 @@ export function Workflow(): JSX.Element {
       {[...names].map((input) => (
         <Input key={input} name={input} input={inputs[input]} />
       ))}
-    </>
-  );
-}
-
-/** Steps written in place are shown here, and edited in the file. */
-export function Steps(): JSX.Element {
-  const { get, draft, automation } = useForm();
-  const { file } = draft;
-  const unchecked = listFrom(get(['do', 'steps'])).length;
-  return (
-    <>
-      {automation?.do?.steps ? (
-        <StepList steps={automation.do.steps} />
-      ) : (
-        <p class="card">Steps: {unchecked}</p>
-      )}
-      <p class="hint">
-        {file ? (
-          <Link onClick={() => host.command('openFile', file.key)}>Edit the steps in the file</Link>
-        ) : (
-          'To change the steps, save and then open the file.'
-        )}
-      </p>
     </>
   );
 }
