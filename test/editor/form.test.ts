@@ -11,6 +11,7 @@ import { until } from '../support/until.ts';
 import { seriousViolations } from './support/axe.ts';
 import { useEditor } from './support/editor.ts';
 import { FormDriver } from './support/form.ts';
+import { PATIENCE } from './support/window.ts';
 
 const COMMENTED = `# Looked after by Sam
 name: Nightly
@@ -180,6 +181,8 @@ describe('the automation form', () => {
     assert.equal(existsSync(fileOf('bike')), false);
     await keyboard.press('Enter');
     await form.status('Saved. Next run').waitFor();
+    // The request that makes the editor ask for consent.
+    await until(() => editor.model.requests.length === 1, PATIENCE);
     assert.deepEqual(saved('bike').notify, { above: 1299.99, currency: 'CHF' });
     assert.deepEqual(saved('bike').when.schedule, {
       repeat: 'weekly',
