@@ -15,7 +15,8 @@ import { readSoundDraft, type Draft } from './drafts.ts';
 import type { DefinitionFile } from './shelves.ts';
 import { readText } from './sources.ts';
 
-const FILE_NAME = /^(?!\.|(?:con|prn|aux|nul|com\d|lpt\d)$)[^\p{Cc}<>:"/\\|?*]{1,120}$/iu;
+const WRITES_AT_ONCE = 32;
+export const FILE_NAME = /^(?!\.|(?:con|prn|aux|nul|com\d|lpt\d)$)[^\p{Cc}<>:"/\\|?*]{1,120}$/iu;
 
 export interface FileWrite {
   source: Pick<DefinitionFile, 'id' | 'file' | 'text'>;
@@ -39,9 +40,11 @@ function refuseConflicts(writes: FileWrite[]): void {
 /** Writes all of them or, on a conflict, none. The catalog still has to be refreshed. */
 export async function writeDefinitions(writes: FileWrite[]): Promise<void> {
   refuseConflicts(writes);
-  for (const { source } of writes) {
-    await mkdir(dirname(source.file), { recursive: true });
-    await writeFileAtomic(source.file, source.text);
+  for (const folder of new Set(writes.map(({ source }) => dirname(source.file))))
+    await mkdir(folder, { recursive: true });
+  for (let start = 0; start < writes.length; start += WRITES_AT_ONCE) {
+    const some = writes.slice(start, start + WRITES_AT_ONCE);
+    await Promise.all(some.map(({ source }) => writeFileAtomic(source.file, source.text)));
   }
 }
 
@@ -64,16 +67,11 @@ export async function saveAutomation(services: Services, request: SaveRequest): 
   return key;
 }
 
-/** Gives the automation's key. Nothing that runs today is touched, a workflow or agent included. */
-export async function proposeAutomation(services: Services, request: SaveRequest): Promise<string> {
-  const draft = await readSoundDraft(services, request);
-  const { key, scope, id } = draft.source;
-  const writes = writesOf(draft, request);
-  refuseConflicts(writes);
-  const approvals = new Approvals(services.store, key);
-  const exists = readText(draft.source.file) !== undefined;
-  const differing = writes.filter(({ source }) => readText(source.file) !== source.text);
-  if (differing.length === 0) return key;
+/**
+ * Gives the automations' keys. Nothing that runs today is touched, a workflow or agent included. If one
+ * request is refused, none is carried out.
+ */
+export async function proposeAutomations(services: Services, requests: SaveRequest[]): Promise<string[]> {
   // A workflow or agent that an automation in force names would take effect at once, so it waits too.
   const named = new Set(
     services.automations
@@ -82,21 +80,43 @@ export async function proposeAutomation(services: Services, request: SaveRequest
         plan && approved ? [...plan.uses.workflows, ...plan.uses.agents] : [],
       ),
   );
-  const atOnce = exists
-    ? []
-    : differing.filter(
-        ({ source, replaces }) =>
-          replaces === undefined && (source === draft.source || !named.has(keyOf(scope, source.id))),
-      );
-  // The mark is stored before the file appears, so it is never seen unmarked.
-  await services.store.write(() => {
-    if (!exists) approvals.require();
-    if (atOnce.length < differing.length) approvals.propose({ change: { ...request, scope, id } });
-  });
-  await writeDefinitions(atOnce);
-  await services.catalog.refresh(scope);
-  services.events.emit('rowsChanged', [key]);
-  return key;
+  const sources: DefinitionFile[] = [];
+  const marks: (() => void)[] = [];
+  const newFiles = new Map<string, FileWrite>();
+  for (const request of requests) {
+    const draft = await readSoundDraft(services, request);
+    const { key, scope, id } = draft.source;
+    const writes = writesOf(draft, request);
+    refuseConflicts(writes);
+    sources.push(draft.source);
+    const exists = readText(draft.source.file) !== undefined;
+    const differing = writes.filter(({ source }) => readText(source.file) !== source.text);
+    if (differing.length === 0) continue;
+    const atOnce = exists
+      ? []
+      : differing.filter(
+          ({ source, replaces }) =>
+            replaces === undefined && (source === draft.source || !named.has(keyOf(scope, source.id))),
+        );
+    for (const write of atOnce) newFiles.set(write.source.file, write);
+    marks.push(() => {
+      const approvals = new Approvals(services.store, key);
+      if (!exists) approvals.require();
+      if (atOnce.length < differing.length) approvals.propose({ change: { ...request, scope, id } });
+    });
+  }
+  const keys = sources.map(({ key }) => key);
+  if (marks.length === 0) return keys;
+  // The marks are stored before the files appear, so none is ever seen unmarked.
+  await services.store.write(() => marks.forEach((mark) => mark()));
+  await writeDefinitions([...newFiles.values()]);
+  for (const scope of new Set(sources.map((source) => source.scope))) await services.catalog.refresh(scope);
+  services.events.emit('rowsChanged', keys);
+  return keys;
+}
+
+export async function proposeAutomation(services: Services, request: SaveRequest): Promise<string> {
+  return (await proposeAutomations(services, [request]))[0]!;
 }
 
 export async function deleteAutomation(

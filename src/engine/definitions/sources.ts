@@ -7,7 +7,7 @@ import type { Checked, Problem } from '../../schema/problem.ts';
 import { formatSize, MB } from '../../schema/units.ts';
 import { hashOf, makePrivateFolder, writeDurably } from '../disk.ts';
 
-const LARGEST_FILE = MB;
+export const LARGEST_FILE = MB;
 
 /** A file's text, and what checking it gave. */
 export interface Source<Value> {

@@ -92,16 +92,22 @@ export class Secrets {
 
   /** Writes the owner-only file; null removes. */
   set(name: string, value: string | null): void {
-    if (!SECRET_NAME.test(name))
-      throw new UserError(`"${name}" can't name a secret: use letters, digits, _ and -`, 'usage');
-    if (value === '') throw new UserError(`The value of ${name} is empty`, 'usage');
-    if (this.problem) throw new UserError(this.problem);
+    this.setAll(new Map([[name, value]]));
+  }
+
+  setAll(values: ReadonlyMap<string, string | null>): void {
     const next = new Map(this.inFile);
-    if (value === null) next.delete(name);
-    else next.set(name, value);
+    for (const [name, value] of values) {
+      if (!SECRET_NAME.test(name))
+        throw new UserError(`"${name}" can't name a secret: use letters, digits, _ and -`, 'usage');
+      if (value === '') throw new UserError(`The value of ${name} is empty`, 'usage');
+      if (value === null) next.delete(name);
+      else next.set(name, value);
+    }
+    if (this.problem) throw new UserError(this.problem);
     writeDurably(this.file, JSON.stringify(Object.fromEntries(next), null, 2));
     this.inFile = next;
-    if (value !== null) this.mask.add(value);
+    for (const value of values.values()) if (value !== null) this.mask.add(value);
     this.services.events.emit('rowsChanged');
   }
 
