@@ -27,6 +27,9 @@ export function parseTemplate(template: string): TemplatePart[] {
   return parts;
 }
 
+/** The template that renders as exactly this text. */
+export const asTemplate = (text: string): string => text.replaceAll('{{', '\\{{');
+
 /** Every value named in any string inside `settings`. */
 export function namesIn(settings: unknown): string[] {
   return stringsIn(settings)

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { codeOf, UserError } from '../../schema/errors.ts';
-import type { ImportItem } from '../../schema/rpc/transfer.ts';
+import type { ImportItem, ImportReport } from '../../schema/rpc/transfer.ts';
 import { startedByRun } from '../ask.ts';
 import { scopeFor, withEngine } from '../session.ts';
 import { answer, inert, paint, type Colour } from '../output.ts';
@@ -16,10 +16,11 @@ const OUTCOMES: Record<ImportItem['outcome'], [done: string, planned: string, co
   failed: ['failed', 'would fail', 'red'],
 };
 
-function wordsOf(format: string, items: ImportItem[], dryRun: boolean): string[] {
+function wordsOf({ format, items, notes: ofFile }: ImportReport, dryRun: boolean): string[] {
   const has = (outcome: ImportItem['outcome']): boolean => items.some((item) => item.outcome === outcome);
   return [
     inert(`Read as ${format}`),
+    ...ofFile.map((note) => paint('dim', note)),
     ...items.flatMap(({ kind, id, outcome, notes, secrets }) => [
       `${paint(OUTCOMES[outcome][2], OUTCOMES[outcome][dryRun ? 1 : 0].padEnd(14))}${inert(`${kind} ${id}`)}`,
       ...[...notes, ...secrets.map((name) => `A secret goes into the vault as ${name}`)].map((note) =>
@@ -56,9 +57,9 @@ export function addTransferCommands(program: Command): void {
           overwrite,
         };
         return withEngine(command, async (api) => {
-          const { format, items } = await api.import(request);
-          if (items.some(({ outcome }) => outcome === 'failed')) process.exitCode = 1;
-          await answer(command, { format, items }, () => wordsOf(format, items, dryRun));
+          const report = await api.import(request);
+          if (report.items.some(({ outcome }) => outcome === 'failed')) process.exitCode = 1;
+          await answer(command, report, () => wordsOf(report, dryRun));
         });
       },
     );

@@ -10,7 +10,7 @@ export const SECRET_IN_PROMPT =
 const SECRET_ELSEWHERE =
   "A secret can't go here, where it would be stored or shown. Put it in env, or in an http request";
 const SECRET_NAME = /^[\w-]+$/;
-const LOOKS_LIKE_A_KEY =
+export const LOOKS_LIKE_A_KEY =
   /^(?:whsec_|sk-|[sr]k_(?:live|test)_|xox[a-z]-|gh[pousr]_|github_pat_|glpat-|shpss_|gsk_|AIza|[\da-f]{32,}$)/;
 
 export const isSecret = (name: string): boolean => name === 'secrets' || name.startsWith('secrets.');

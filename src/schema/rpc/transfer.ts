@@ -20,8 +20,15 @@ export interface ImportRequest {
   dryRun?: boolean;
 }
 
+export interface ImportReport {
+  format: string;
+  items: ImportItem[];
+  /** What was left out of the file that belongs to no item. */
+  notes: string[];
+}
+
 export interface TransferApi {
   /** One YAML file with these automations (all, if none is named) and what they use. */
   export(refs: string[]): Promise<string>;
-  import(request: ImportRequest): Promise<{ format: string; items: ImportItem[] }>;
+  import(request: ImportRequest): Promise<ImportReport>;
 }

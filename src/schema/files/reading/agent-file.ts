@@ -9,6 +9,7 @@ import type { Checked } from '../../problem.ts';
 import { secretsIn } from '../../template.ts';
 import { agentFrontMatter, type Agent } from '../agent.ts';
 import { untypedJson } from '../fields.ts';
+import { linesOf, splitFrontMatter } from './front-matter.ts';
 import { readYaml } from './yaml-file.ts';
 
 type FrontMatter = Omit<Agent, 'instructions'>;
@@ -59,32 +60,19 @@ const editorFrontMatter = z.record(z.string(), untypedJson).transform((given): F
 });
 
 export function readAgent(given: string, isEditors: boolean): Checked<Agent> {
-  const lines = given.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const lines = linesOf(given);
   const fail = (message: string, index: number): Checked<Agent> => ({
     problems: [{ message, path: [], line: index + 1, column: 1 }],
   });
-  const isFence = (line: string | undefined): boolean => line?.trimEnd() === '---';
-  const first = lines.findIndex((line) => line.trim() !== '');
-  if (first < 0) return fail("The file is empty. Write the agent's instructions in it", 0);
-  const hasHead = isFence(lines[first]);
-  const last = hasHead ? lines.findIndex((line, index) => index > first && isFence(line)) : -1;
-  if (hasHead && last < 0)
-    return fail('The front matter has no closing "---". Is the file cut short?', first);
-  // The opening fence stays: it is valid YAML, and so the lines keep their numbers.
-  const head = lines.slice(0, Math.max(last, 0)).join('\n');
+  if (given.trim() === '') return fail("The file is empty. Write the agent's instructions in it", 0);
+  const parts = splitFrontMatter(given);
+  if (parts.problems) return parts;
+  const { head, body } = parts.value;
   const checked = readYaml<FrontMatter>(isEditors ? editorFrontMatter : agentFrontMatter, head, ({ tools }) =>
     checkTools(tools, ['tools']),
   );
   if (checked.problems) return checked;
   const secret = lines.findIndex((line) => secretsIn(line).length > 0);
   if (secret >= 0) return fail(SECRET_IN_PROMPT, secret);
-  return {
-    value: {
-      ...checked.value,
-      instructions: lines
-        .slice(last + 1)
-        .join('\n')
-        .trim(),
-    },
-  };
+  return { value: { ...checked.value, instructions: body } };
 }

@@ -7,7 +7,7 @@ import type * as z from 'zod';
 import type { Json, JsonObject } from '../../json.ts';
 import { fold, nearest } from '../../nearest.ts';
 import type { Path } from '../../problem.ts';
-import { MB } from '../../units.ts';
+import { formatSize, MB } from '../../units.ts';
 import { listOf, quoted } from '../../words.ts';
 import { readScalar } from './scalars.ts';
 import { placesOf, shapeOf, type Shape } from './shape.ts';
@@ -48,6 +48,7 @@ export class SettingsReader {
   constructor(
     private readonly source: YamlSource,
     private readonly root: Schema,
+    private readonly largest = LARGEST_EXPANSION,
   ) {
     const anchors = new Map<string, Node>();
     visit(source.root, {
@@ -58,9 +59,10 @@ export class SettingsReader {
     });
   }
 
-  settings(): Json | undefined {
+  /** Of the whole file, or of one node in it. */
+  settings(node: unknown = this.source.root): Json | undefined {
     try {
-      return this.read(this.source.root, this.root, [], undefined);
+      return this.read(node, this.root, [], undefined);
     } catch (error) {
       if (error instanceof LimitReached) return undefined;
       throw error;
@@ -75,9 +77,11 @@ export class SettingsReader {
   private enter(given: unknown, path: Path, depth = path.length): unknown {
     const node = isAlias(given) ? this.targets.get(given) : given;
     this.size += NODE_COST + (isScalar(node) ? keyText(node).length : 0);
-    if (depth <= DEEPEST_NESTING && this.size <= LARGEST_EXPANSION) return node;
+    if (depth <= DEEPEST_NESTING && this.size <= this.largest) return node;
     this.fail(
-      depth > DEEPEST_NESTING ? TOO_DEEP : 'With its aliases filled in, the file is larger than 4 MB',
+      depth > DEEPEST_NESTING
+        ? TOO_DEEP
+        : `With its aliases filled in, the file is larger than ${formatSize(this.largest)}`,
       [],
       given,
     );

@@ -20,7 +20,6 @@ export const DEEPEST_NESTING = 64;
 export const TOO_DEEP = `The settings are nested more than ${DEEPEST_NESTING} levels deep`;
 
 const MOST_TOKENS = 200_000;
-const TOO_MANY = 'The file has more than 200,000 keys, values and signs. Keep data in a file of its own';
 
 /** A fault at these offsets in the text. */
 export interface Fault {
@@ -39,9 +38,9 @@ export class YamlSource {
   fault: Fault | undefined;
   private readonly lines = new LineCounter();
 
-  constructor(text: string) {
+  constructor(text: string, mostTokens = MOST_TOKENS) {
     this.text = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-    const [document, ...others] = this.parse();
+    const [document, ...others] = this.parse(mostTokens);
     if (!document) return;
     this.root = document.contents;
     const second = others.find(({ contents }) => contents && !(isScalar(contents) && contents.source === ''));
@@ -52,7 +51,7 @@ export class YamlSource {
   }
 
   /** Feeds the parser by hand, so that endless nesting or lists are refused before they cost time or stack. */
-  private parse(): Document[] {
+  private parse(mostTokens: number): Document[] {
     const parser = new Parser(this.lines.addNewLine);
     const tokens: CST.Token[] = [];
     this.lines.addNewLine(0);
@@ -60,8 +59,9 @@ export class YamlSource {
     for (const lexeme of new Lexer().lex(this.text)) {
       tokens.push(...parser.next(lexeme));
       const isTooDeep = parser.stack.length > DEEPEST_NESTING + 2;
-      if (!isTooDeep && ++count <= MOST_TOKENS) continue;
-      this.fault = { message: isTooDeep ? TOO_DEEP : TOO_MANY, range: [parser.offset, parser.offset] };
+      if (!isTooDeep && ++count <= mostTokens) continue;
+      const tooMany = `The file has more than ${mostTokens.toLocaleString('en')} keys, values and signs. Split it, or keep data in a file of its own`;
+      this.fault = { message: isTooDeep ? TOO_DEEP : tooMany, range: [parser.offset, parser.offset] };
       return [];
     }
     tokens.push(...parser.end());
