@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../schema/errors.ts';
 import type { Fix } from '../../schema/rpc/authoring.ts';
+import { isOver } from '../../schema/run.ts';
 import {
   workflowOfRun,
   type ResultsPage,
