@@ -84,15 +84,20 @@ export async function nodeRed(marker) {
     { id: 'tab', type: 'tab' },
     ...IDLE_PATTERNS.map((crontab, n) => node(`idle-${n}`, 'inject', { crontab, props: [] }, 'idle')),
     exec('idle', 'echo'),
-    ...[listen('accept', 'accept-empty'), reply('accept')],
+    listen('accept', 'accept-empty'),
+    reply('accept'),
     node(
       'accept-empty',
       'change',
       { rules: [{ t: 'set', p: 'payload', pt: 'msg', to: 'ok', tot: 'str' }] },
       'accept-out',
     ),
-    ...[listen('mark', 'mark'), exec('mark', `touch ${marker}`, 'mark-out'), reply('mark')],
-    ...[listen('finish', 'finish'), exec('finish', 'true', 'finish-out'), reply('finish')],
+    listen('mark', 'mark'),
+    exec('mark', `touch ${marker}`, 'mark-out'),
+    reply('mark'),
+    listen('finish', 'finish'),
+    exec('finish', 'true', 'finish-out'),
+    reply('finish'),
   ];
   const settings = {
     uiHost: '127.0.0.1',

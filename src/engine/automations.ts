@@ -78,7 +78,7 @@ export class Automations {
     this.reconcile();
     this.services.events.emit('rowsChanged', keys);
     // What the pause set off, such as skipping waiting runs, is stored before the user is answered.
-    await this.services.store.write(() => undefined);
+    await this.services.store.synced();
   }
 
   /** Undefined while the run must wait: its file is broken, or its workspace is not open. */

@@ -1,4 +1,5 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../schema/errors.ts';
 import type { ClientApi, OwnerKind } from '../schema/rpc/engine.ts';
@@ -14,7 +15,6 @@ import { recoverInterrupted } from './queue/recover.ts';
 import { Secrets } from './secrets/secrets.ts';
 import type { EngineEvents, Services } from './services.ts';
 import { keepPruning } from './store/retention.ts';
-import { RunParts } from './store/run-parts.ts';
 import { Runs } from './store/runs.ts';
 import { Store } from './store/store.ts';
 import { Windows } from './windows.ts';
@@ -58,7 +58,7 @@ export class Engine {
       events,
       store,
       signal: this.controller.signal,
-      runs: new Runs(store, new RunParts(store, makePrivateFolder(join(home, 'runs'))), events),
+      runs: new Runs(store, makePrivateFolder(join(home, 'runs')), events),
       shared: (kind) => {
         if (!this.sharedParts.has(kind)) this.sharedParts.set(kind, new kind(services));
         return this.sharedParts.get(kind);
@@ -83,7 +83,14 @@ export class Engine {
     await recoverInterrupted(services).catch(services.report);
     await services.catalog.refresh();
     services.queue.open();
-    if (options.owner !== 'brief') keepPruning(services);
+    if (options.owner === 'brief') return engine;
+    keepPruning(services);
+    // The folder exists only while worktrees do. A crashed run's changes in one become a branch.
+    if (existsSync(join(options.home, 'worktrees'))) {
+      import('./agents/worktrees.ts')
+        .then(({ Worktrees }) => services.shared(Worktrees).settleLeftovers())
+        .catch(services.report);
+    }
     return engine;
   }
 

@@ -40,6 +40,8 @@ export interface Run {
   watched: number | null;
   computer: string;
   unread: boolean;
+  /** The run that this one retries, whose finished steps it keeps. */
+  retry_of?: string;
   /** Runs with the same thread show as one conversation. */
   thread: string;
 }

@@ -60,7 +60,7 @@ describe('Input past a limit', () => {
       stream: /\d [KM]B/,
     })) {
       await until(async () => {
-        const [{ problem, status, last_run: last }] = [await api.show(id)];
+        const { problem, status, last_run: last } = await api.show(id);
         return assert.match(`${problem} ${status} ${last?.detail}`, cause) ?? true;
       });
     }

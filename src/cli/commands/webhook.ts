@@ -8,6 +8,7 @@ import { answer, facts } from '../output.ts';
 const PARTS: Record<string, [description: string, pick: (details: WebhookDetails) => string | null]> = {
   url: ['print its address', ({ url, publicUrl }) => publicUrl ?? url],
   secret: ['print its secret', ({ secret }) => secret],
+  'verify-token': ["print the token that Meta's set-up asks for", ({ verifyToken }) => verifyToken],
   curl: ['print a curl line that it accepts', ({ curl }) => curl],
 };
 

@@ -33,7 +33,7 @@ export interface RunHandle {
   thread: string;
   /** What the user wrote, when the run is a reply in its thread. */
   reply?: string;
-  /** The transcript of the earlier attempts, or of the run that this one retries. */
+  /** The transcript of the earlier attempts, after those of the runs that this one retries. */
   earlier(): Entry[];
   /** Counted over the whole run, so that limits hold across a workflow's steps. Actions update it. */
   usage: { model?: string; tokens: number };

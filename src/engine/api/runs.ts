@@ -1,5 +1,6 @@
 import { UserError } from '../../schema/errors.ts';
 import { keyOf, splitKey } from '../../schema/identity.ts';
+import { offline } from '../../schema/rpc/calls.ts';
 import type { Listener } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery, RunsApi } from '../../schema/rpc/runs.ts';
 import { isOver, type Run, type RunDetail } from '../../schema/run.ts';
@@ -52,25 +53,33 @@ export function runsApi(services: Services, client: Listener, signal: AbortSigna
     };
   }
 
+  function endOf(runId: string): Promise<Run> {
+    return new Promise((resolve, reject) => {
+      const stopListening = (): void => {
+        events.off('runChanged', onChange);
+        signal.removeEventListener('abort', onAbort);
+      };
+      const onChange = (run: Run): void => {
+        if (run.id !== runId || !isOver(run)) return;
+        stopListening();
+        resolve(run);
+      };
+      const onAbort = (): void => {
+        stopListening();
+        reject(offline('The engine stopped before the run ended'));
+      };
+      events.on('runChanged', onChange);
+      signal.addEventListener('abort', onAbort);
+    });
+  }
+
   async function waitFor(runId: string): Promise<Run> {
-    let run = find(runId);
-    while (!isOver(run)) {
-      run = await new Promise<Run>((resolve, reject) => {
-        const settle = (changed?: Run): void => {
-          if (changed && (changed.id !== runId || !isOver(changed))) return;
-          events.off('runChanged', settle);
-          signal.removeEventListener('abort', abandon);
-          if (changed) resolve(changed);
-          else reject(new UserError('The engine stopped before the run ended', 'offline'));
-        };
-        const abandon = (): void => settle();
-        events.on('runChanged', settle);
-        signal.addEventListener('abort', abandon);
-      });
+    for (;;) {
+      const found = find(runId);
+      const run = isOver(found) ? found : await endOf(runId);
       // Only what is on disk counts as over.
-      await store.write(() => undefined).catch(() => (run = find(runId)));
+      if (await store.synced()) return runs.parts.whole(run);
     }
-    return runs.parts.whole(run);
   }
 
   return {

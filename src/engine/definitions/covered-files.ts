@@ -92,6 +92,7 @@ export function scriptPathsOf({ automation, uses, shelves }: Plan): string[] {
   const actions = uses.actions.map(({ action }) => action);
   const tasksFile = join(scope, '.vscode', 'tasks.json');
   const usesTasks = actions.some(({ task }) => task !== undefined);
+  const tasks = (usesTasks && contentOf(tasksFile)) || '';
   const commands = [
     ...[
       ...spec.only_when,
@@ -100,7 +101,7 @@ export function scriptPathsOf({ automation, uses, shelves }: Plan): string[] {
     ].flatMap(commandsOf),
     ...actions.flatMap(({ agent }) => (agent?.acp ? [splitCommand(agent.acp)] : [])),
     // Any task can depend on any other, so each string in the file is read as a command.
-    ...(usesTasks ? tasksAsCommands(contentOf(tasksFile) ?? '') : []),
+    ...(usesTasks ? tasksAsCommands(tasks) : []),
   ];
   const folders = [spec.when.folder?.path, ...actions.map(({ cwd }) => cwd)].map((folder) =>
     resolvePath(scope, folder ?? '.'),
@@ -114,7 +115,9 @@ export function scriptPathsOf({ automation, uses, shelves }: Plan): string[] {
   const ofTasks = usesTasks
     ? [
         tasksFile,
-        ...(actions.some(({ task }) => task?.startsWith('npm: ')) ? [join(scope, 'package.json')] : []),
+        ...(/"npm[":]/.test(JSON.stringify(actions.map(({ task }) => task)) + tasks)
+          ? [join(scope, 'package.json')]
+          : []),
       ]
     : [];
   return [...new Set([...ofTasks, ...scripts, ...knowledge])].filter(

@@ -18,6 +18,7 @@ import { recordSkip, type Skip } from './skips.ts';
 export interface Origin extends Partial<Omit<Ticket, 'counts'>> {
   cause: RunCause;
   thread?: string;
+  retryOf?: string;
   /** It is a batch's own run, so it is not collected again. */
   ofBatch?: boolean;
 }
@@ -57,8 +58,9 @@ const isoOf = (time: number | undefined): string | null =>
 function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: Origin): Admitted {
   const { runs, queue, clock, secrets } = services;
   const { key, spec } = plan.automation;
-  const { cause, thread, ofBatch, ...ticketOfOrigin } = origin;
+  const { cause, thread, retryOf, ofBatch, ...ticketOfOrigin } = origin;
   const run: Run = { ...runs.blank(key, clock.now()), cause, scheduled_for: isoOf(event.scheduledFor) };
+  if (retryOf) run.retry_of = retryOf;
   run.thread = thread ?? (threadOf(spec) === 'keep' ? key : run.id);
   const values: Values = { fired_at: run.queued_at, ...secrets.mask.json(event.values) };
 

@@ -69,11 +69,10 @@ export class Attempt implements RunHandle {
 
   earlier(): Entry[] {
     const { runs } = this.services;
-    const retried = this.job.ticket.retryOf === undefined ? undefined : runs.get(this.job.ticket.retryOf);
-    return [
-      ...(retried ? runs.parts.entries(retried) : []),
-      ...(this.attempt > 1 ? runs.parts.entries(this.job.run) : []),
-    ];
+    const chain = this.attempt > 1 ? [this.job.run] : [];
+    let run: Run | undefined = this.job.run;
+    while ((run = run.retry_of === undefined ? undefined : runs.get(run.retry_of))) chain.unshift(run);
+    return chain.flatMap((earlier) => runs.parts.entries(earlier));
   }
 
   folder(): string {

@@ -6,6 +6,7 @@ import type { Outcome } from '../actions/action.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { decideNotice } from '../notify/rule.ts';
 import type { EndedRun, Services } from '../services.ts';
+import { INLINE_PART } from '../store/run-parts.ts';
 import type { Attempt } from './attempt.ts';
 import type { Ending } from './execute.ts';
 import type { Job } from './job.ts';
@@ -36,7 +37,8 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
       finished_at: new Date(now).toISOString(),
       ...runs.parts.putResult(run, outcome.result),
     };
-    const bytes = transcript.close(true) + runs.parts.bytesInFiles(run.id);
+    const inStore = ran.result_cut ? Math.min(JSON.stringify(outcome.result).length, INLINE_PART) : 0;
+    const bytes = inStore + transcript.close(true) + runs.parts.bytesInFiles(run.id);
     announce(services, plan, { run: ran, result: outcome.result, counts: job.ticket.counts, bytes }, outcome);
     return undefined;
   }

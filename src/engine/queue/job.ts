@@ -17,8 +17,6 @@ export interface Ticket {
   resumable?: number;
   /** Waiting runs of one group replace each other. */
   group?: string;
-  /** The run whose finished steps it keeps. */
-  retryOf?: string;
   reply?: string;
   /** Its definition, where no file holds one: a test run, a workflow run by hand, or a notice to carry. */
   draft?: { spec: Automation; library?: DefinitionFile[] };

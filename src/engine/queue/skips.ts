@@ -1,6 +1,6 @@
 import type { Run } from '../../schema/run.ts';
 import type { Services } from '../services.ts';
-import { INLINE_EVENT } from '../store/run-parts.ts';
+import { INLINE_PART } from '../store/run-parts.ts';
 
 /**
  * If the automation's record before `skip` is a like skip, counts this one into it and gives it.
@@ -13,7 +13,7 @@ export function mergeSkip({ runs }: Services, skip: Run, eventJson?: string): Ru
   const { detail, scheduled_for, finished_at } = skip;
   const merged = { ...like, detail, scheduled_for, finished_at, count: like.count + skip.count };
   runs.update(merged);
-  if (eventJson !== undefined && eventJson.length <= INLINE_EVENT) runs.parts.putEvent(merged, eventJson);
+  if (eventJson !== undefined && eventJson.length <= INLINE_PART) runs.parts.putEvent(merged, eventJson);
   return merged;
 }
 

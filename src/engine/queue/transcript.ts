@@ -3,7 +3,7 @@ import type { Entry, EntryBody, Run } from '../../schema/run.ts';
 import { formatSize, KB, MB } from '../../schema/units.ts';
 import type { Cancel } from '../clock.ts';
 import type { Services } from '../services.ts';
-import { INLINE_ENTRIES, parseEntries } from '../store/run-parts.ts';
+import { INLINE_PART, parseEntries } from '../store/run-parts.ts';
 
 /** Of what a run prints, this much is kept in its transcript. */
 const OUTPUT_LIMIT = 2 * MB;
@@ -49,7 +49,7 @@ export class Transcript {
     this.releaseHeldBack();
     this.closed = true;
     this.cancelSpill?.();
-    const inline = runIsOver && !this.unsynced && this.unwritten.length <= INLINE_ENTRIES;
+    const inline = runIsOver && !this.unsynced && this.unwritten.length <= INLINE_PART;
     if (!inline) this.sync();
     else if (this.unwritten) this.services.runs.parts.putLastEntries(this.run, this.unwritten);
     return this.unwritten.length;

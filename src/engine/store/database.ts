@@ -13,9 +13,17 @@ function loadSqlite(): Promise<SqlJsStatic> {
   return initSqlJs({ wasmBinary: readFileSync(wasm) as unknown as ArrayBuffer });
 }
 
+/** sql.js encodes a string a character at a time, so a long one is bound as bytes and cast back. */
+const isLong = (value: SqlValue): value is string => typeof value === 'string' && value.length > 128;
+
+function castingToText(sql: string, positions: number): string {
+  let position = 0;
+  return sql.replaceAll('?', () => ((positions >> position++) & 1 ? 'CAST(? AS TEXT)' : '?'));
+}
+
 /** SQLite in memory, with each statement prepared once. */
 export class Database {
-  private readonly statements = new Map<string, Statement>();
+  private readonly statements = new Map<string, Statement[]>();
 
   private constructor(private readonly sql: SqlDatabase) {
     this.configure();
@@ -27,7 +35,13 @@ export class Database {
   }
 
   run(sql: string, parameters: SqlValue[] = []): void {
-    this.prepared(sql).run(parameters);
+    const long = parameters.reduce<number>(
+      (bits, value, index) => (isLong(value) ? bits | (1 << index) : bits),
+      0,
+    );
+    this.prepared(sql, long).run(
+      long ? parameters.map((value) => (isLong(value) ? Buffer.from(value) : value)) : parameters,
+    );
   }
 
   runScript(sql: string): void {
@@ -62,9 +76,10 @@ export class Database {
     );
   }
 
-  private prepared(sql: string): Statement {
-    let statement = this.statements.get(sql);
-    if (!statement) this.statements.set(sql, (statement = this.sql.prepare(sql)));
-    return statement;
+  /** `long` has a bit for each parameter that is bound as bytes. */
+  private prepared(sql: string, long = 0): Statement {
+    let variants = this.statements.get(sql);
+    if (!variants) this.statements.set(sql, (variants = []));
+    return (variants[long] ??= this.sql.prepare(castingToText(sql, long)));
   }
 }

@@ -18,7 +18,9 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX runs_by_key ON runs (key);
    CREATE INDEX runs_unfinished ON runs (number) WHERE ticket IS NOT NULL;
    CREATE INDEX runs_unread ON runs (number) WHERE unread = 1;
-   CREATE TABLE run_parts (number INTEGER PRIMARY KEY, event TEXT, entries TEXT);
+   CREATE TABLE run_event (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
+   CREATE TABLE run_entries (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
+   CREATE TABLE run_result (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
    CREATE TABLE state (
      owner TEXT NOT NULL,
      name TEXT NOT NULL,

@@ -15,11 +15,14 @@ export async function prune({ store, runs, clock, config }: Services): Promise<v
   const { age, runs: most, disk } = config.current.retention;
   await store.write(() => {
     const removeAny = (where: string, ...parameters: (string | number)[]): void => {
-      if (store.value(`SELECT 1 FROM runs WHERE ${where} LIMIT 1`, ...parameters))
+      if (runs.rows.value(`SELECT 1 FROM runs WHERE ${where} LIMIT 1`, ...parameters))
         runs.remove(where, ...parameters);
     };
-    for (const [key] of store.rows<[string]>('SELECT key FROM runs GROUP BY key HAVING count(*) > ?', most)) {
-      const newestSurplus = store.value<number>(
+    for (const [key] of runs.rows.query<[string]>(
+      'SELECT key FROM runs GROUP BY key HAVING count(*) > ?',
+      most,
+    )) {
+      const newestSurplus = runs.rows.value<number>(
         'SELECT number FROM runs WHERE key = ? AND ticket IS NULL ORDER BY number DESC LIMIT 1 OFFSET ?',
         key,
         most,
@@ -29,8 +32,8 @@ export async function prune({ store, runs, clock, config }: Services): Promise<v
         removeAny('key = ? AND number <= ? AND number != ? AND ticket IS NULL', key, newestSurplus, kept);
     }
     removeAny(`at < ? AND ${PRUNABLE}`, clock.now() - age);
-    const pastCap = store.value<number>(`SELECT total(bytes + ${BYTES_A_RECORD}) > ? FROM runs`, disk)
-      ? store.value<number>(
+    const pastCap = runs.rows.value<number>(`SELECT total(bytes + ${BYTES_A_RECORD}) > ? FROM runs`, disk)
+      ? runs.rows.value<number>(
           `SELECT max(number) FROM (SELECT number, total(bytes + ${BYTES_A_RECORD}) OVER (ORDER BY number DESC) AS used FROM runs) WHERE used > ?`,
           disk,
         )

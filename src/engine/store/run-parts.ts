@@ -6,20 +6,21 @@ import type { Entry, Run } from '../../schema/run.ts';
 import { printValue, type Values } from '../../schema/template.ts';
 import { KB } from '../../schema/units.ts';
 import { makePrivateFolder, PRIVATE_FILE, readIfPresent, syncFolder, writeDurably } from '../disk.ts';
-import type { Store } from './store.ts';
+import type { Part, RunRows } from './run-rows.ts';
 
-// Past these lengths a part is a file, because the database lives in memory.
-export const INLINE_EVENT = 4 * KB;
-const INLINE_RESULT = KB;
-export const INLINE_ENTRIES = KB;
-const RESULT_START = 300;
+/** Past this length a part is a file, because the database lives in memory. */
+export const INLINE_PART = 4 * KB;
+/** A longer result is a part, and the record holds only its start. */
+const RESULT_IN_RECORD = 400;
+const RESULT_START = 200;
+const FILES: Record<Part, string> = { event: 'event.json', entries: 'entries.jsonl', result: 'result.json' };
 
 type RunName = Pick<Run, 'id' | 'number'>;
 
 /** A run's event, transcript and result: in the store when small, else files synced before their row. */
 export class RunParts {
   constructor(
-    private readonly store: Store,
+    private readonly rows: RunRows,
     private readonly root: string,
   ) {}
 
@@ -28,51 +29,39 @@ export class RunParts {
   }
 
   folder(runId: string): string {
-    if (!existsSync(this.pathOf(runId))) {
+    if (!this.hasFolder(runId)) {
       makePrivateFolder(this.pathOf(runId));
       syncFolder(this.root);
     }
     return this.pathOf(runId);
   }
 
-  /** Gives the bytes used. */
-  putEvent(run: RunName, json: string): number {
-    const inline = json.length <= INLINE_EVENT;
-    if (!inline) writeDurably(join(this.folder(run.id), 'event.json'), json);
-    this.store.change(
-      'INSERT OR REPLACE INTO run_parts VALUES (?, ?, NULL)',
-      run.number,
-      inline ? json : null,
-    );
-    return json.length;
+  putEvent(run: RunName, json: string): void {
+    this.put(run, 'event', json);
   }
 
   event(run: RunName): Values {
-    const inline = this.store.value<string | null>(
-      'SELECT event FROM run_parts WHERE number = ?',
-      run.number,
-    );
-    return JSON.parse(inline ?? this.read(run, 'event.json') ?? '{}') as Values;
+    return JSON.parse(this.inline(run, 'event') ?? this.inFile(run, 'event') ?? '{}') as Values;
   }
 
   /** Gives the result as the run's record holds it. */
   putResult(run: RunName, result: Json): Pick<Run, 'result' | 'result_cut'> {
     const json = JSON.stringify(result);
-    if (json.length <= INLINE_RESULT) return { result, result_cut: false };
-    writeDurably(join(this.folder(run.id), 'result.json'), json);
+    if (json.length <= RESULT_IN_RECORD) return { result, result_cut: false };
+    this.put(run, 'result', json);
     return { result: printValue(result).slice(0, RESULT_START), result_cut: true };
   }
 
   /** The run with all of its result. */
   whole(run: Run): Run {
-    const json = run.result_cut ? this.read(run, 'result.json') : undefined;
+    const json = run.result_cut ? (this.inline(run, 'result') ?? this.inFile(run, 'result')) : undefined;
     return json === undefined ? run : { ...run, result: JSON.parse(json) as Json, result_cut: false };
   }
 
   /** `lines` holds one entry to a line. */
   appendEntries(run: RunName, lines: string, sync: boolean): void {
     // The break in front parts these from a line that a crash left unfinished.
-    appendFileSync(join(this.folder(run.id), 'entries.jsonl'), `\n${lines}`, {
+    appendFileSync(join(this.folder(run.id), FILES.entries), `\n${lines}`, {
       mode: PRIVATE_FILE,
       flush: sync,
     });
@@ -81,20 +70,18 @@ export class RunParts {
 
   /** For a run that is over, and whose transcript is too short to be worth a file. */
   putLastEntries(run: RunName, lines: string): void {
-    this.store.change('UPDATE run_parts SET entries = ? WHERE number = ?', lines, run.number);
+    this.put(run, 'entries', lines);
   }
 
   entries(run: RunName): Entry[] {
-    const inline = this.store.value<string | null>(
-      'SELECT entries FROM run_parts WHERE number = ?',
-      run.number,
-    );
-    return parseEntries(`${this.read(run, 'entries.jsonl') ?? ''}\n${inline ?? ''}`);
+    return parseEntries(`${this.inFile(run, 'entries') ?? ''}\n${this.inline(run, 'entries') ?? ''}`);
   }
 
+  /** Without the event, which was counted when the run was added. */
   bytesInFiles(runId: string): number {
-    if (!existsSync(this.pathOf(runId))) return 0;
+    if (!this.hasFolder(runId)) return 0;
     return readdirSync(this.pathOf(runId), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name !== FILES.event)
       .map((name) => statSync(join(this.pathOf(runId), name), { throwIfNoEntry: false })?.size ?? 0)
       .reduce((sum, size) => sum + size, 0);
   }
@@ -106,8 +93,21 @@ export class RunParts {
     }
   }
 
-  private read(run: RunName, name: string): string | undefined {
-    return readIfPresent(join(this.pathOf(run.id), name))?.toString();
+  private hasFolder(runId: string): boolean {
+    return existsSync(`${this.root}/${runId}`);
+  }
+
+  private put(run: RunName, part: Part, text: string): void {
+    if (text.length > INLINE_PART) return writeDurably(join(this.folder(run.id), FILES[part]), text);
+    this.rows.changesTo(run.number)[part] = text;
+  }
+
+  private inline(run: RunName, part: Part): string | undefined {
+    return this.rows.value<string>(`SELECT text FROM run_${part} WHERE number = ?`, run.number);
+  }
+
+  private inFile(run: RunName, part: Part): string | undefined {
+    return readIfPresent(join(this.pathOf(run.id), FILES[part]))?.toString();
   }
 }
 

@@ -6,7 +6,8 @@ import { isOver, type Run } from '../../schema/run.ts';
 import type { Job, Ticket } from '../queue/job.ts';
 import type { EngineEvents } from '../services.ts';
 import type { SqlValue } from './journal.ts';
-import type { RunParts } from './run-parts.ts';
+import { RunParts } from './run-parts.ts';
+import { PARTS, RunRows } from './run-rows.ts';
 import type { Store } from './store.ts';
 
 const computer = hostname();
@@ -19,13 +20,21 @@ const containing = (text: string): string => `%${text.replaceAll(/[\\%_]/g, '\\$
 /** The records of runs. Changes belong inside `store.write`. */
 export class Runs {
   private lastNumber: number;
+  /** Each automation's newest record, where that is known. A flood of skips asks for it with each event. */
+  private readonly newest = new Map<string, Run>();
+  readonly rows: RunRows;
+  readonly parts: RunParts;
 
   constructor(
-    private readonly store: Store,
-    readonly parts: RunParts,
+    store: Store,
+    folder: string,
     private readonly events: EngineEvents,
   ) {
-    this.lastNumber = store.value<number | null>('SELECT max(number) FROM runs') ?? 0;
+    this.rows = new RunRows(store);
+    this.parts = new RunParts(this.rows, folder);
+    this.lastNumber = this.rows.value<number | null>('SELECT max(number) FROM runs') ?? 0;
+    store.on('rolledBack', () => this.newest.clear());
+    events.on('historyChanged', () => this.newest.clear());
   }
 
   /** A record that is not stored yet. */
@@ -64,48 +73,37 @@ export class Runs {
 
   /** `uses` lists the workflows and agents that the run belongs to, as `workflow:KEY` and `agent:KEY`. */
   add({ run, ticket }: Job, eventJson: string, uses: string[]): void {
-    const bytes = this.parts.putEvent(run, eventJson);
-    this.store.change(
-      'INSERT INTO runs VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)',
-      run.number,
-      run.key,
-      run.status,
-      Date.parse(run.queued_at),
-      bytes,
-      run.thread,
-      JSON.stringify(uses),
-      JSON.stringify(run),
-      isOver(run) ? null : JSON.stringify(ticket),
-    );
-    this.events.emit('runChanged', run);
+    this.parts.putEvent(run, eventJson);
+    this.rows.changesTo(run.number).uses = uses;
+    this.update(run, ticket, eventJson.length);
+    if (run.number === this.lastNumber) this.newest.set(run.key, run);
+    else this.newest.delete(run.key);
   }
 
   /** Stores the record as it is now. A run that is not over needs its ticket. */
   update(run: Run, ticket?: Ticket, addedBytes = 0): void {
-    this.store.change(
-      'UPDATE runs SET status = ?, unread = ?, bytes = bytes + ?, record = ?, ticket = ? WHERE number = ?',
-      run.status,
-      Number(run.unread),
-      addedBytes,
-      JSON.stringify(run),
-      isOver(run) ? null : JSON.stringify(ticket),
-      run.number,
-    );
+    const changes = this.rows.changesTo(run.number);
+    changes.run = run;
+    changes.ticket = ticket;
+    changes.addedBytes += addedBytes;
+    if (this.newest.get(run.key)?.number === run.number) this.newest.set(run.key, run);
     this.events.emit('runChanged', run);
   }
 
   /** `where` is SQL over the columns of `runs`. */
   remove(where: string, ...parameters: SqlValue[]): void {
-    this.store.change(
-      `DELETE FROM run_parts WHERE number IN (SELECT number FROM runs WHERE ${where})`,
-      ...parameters,
-    );
-    this.store.change(`DELETE FROM runs WHERE ${where}`, ...parameters);
+    for (const part of PARTS) {
+      this.rows.change(
+        `DELETE FROM run_${part} WHERE number IN (SELECT number FROM runs WHERE ${where})`,
+        ...parameters,
+      );
+    }
+    this.rows.change(`DELETE FROM runs WHERE ${where}`, ...parameters);
     this.events.emit('historyChanged');
   }
 
   markAllRead(): void {
-    this.store.change(
+    this.rows.change(
       `UPDATE runs SET unread = 0, record = json_set(record, '$.unread', json('false')) WHERE unread = 1`,
     );
     this.events.emit('historyChanged');
@@ -117,13 +115,16 @@ export class Runs {
   }
 
   unfinished(): Job[] {
-    return this.store
-      .rows<[string, string]>('SELECT record, ticket FROM runs WHERE ticket IS NOT NULL ORDER BY number')
+    return this.rows
+      .query<[string, string]>('SELECT record, ticket FROM runs WHERE ticket IS NOT NULL ORDER BY number')
       .map(([record, ticket]) => ({ run: parse(record), ticket: JSON.parse(ticket) as Ticket }));
   }
 
   /** The automation's newest record before this number. */
   before(key: string, number: number): Run | undefined {
+    const newest = this.newest.get(key) ?? this.select('key = ? ORDER BY number DESC LIMIT 1', key)[0];
+    if (newest) this.newest.set(key, newest);
+    if (!newest || newest.number < number) return newest;
     return this.select('key = ? AND number < ? ORDER BY number DESC LIMIT 1', key, number)[0];
   }
 
@@ -138,7 +139,7 @@ export class Runs {
   }
 
   unreadCount(): number {
-    return this.store.value<number>('SELECT count(*) FROM runs WHERE unread = 1')!;
+    return this.rows.value<number>('SELECT count(*) FROM runs WHERE unread = 1')!;
   }
 
   /** Newest first. The query's `automation`, `workflow` and `agent` must be keys. */
@@ -177,8 +178,8 @@ export class Runs {
   }
 
   private select(where: string, ...parameters: SqlValue[]): Run[] {
-    return this.store
-      .rows<[string]>(`SELECT record FROM runs WHERE ${where}`, ...parameters)
+    return this.rows
+      .query<[string]>(`SELECT record FROM runs WHERE ${where}`, ...parameters)
       .map(([record]) => parse(record));
   }
 }

@@ -28,6 +28,8 @@ interface Group {
 interface StoreEvents {
   /** Writes were undone, so whatever mirrors them in memory must be read again. */
   rolledBack: [];
+  /** The last chance to add to the transaction, for whoever gathers its changes. */
+  committing: [];
   problemChanged: [];
 }
 
@@ -39,6 +41,7 @@ export class Store extends EventEmitter<StoreEvents> {
   private snapshotAt = JOURNAL_LIMIT;
   private group: Group | undefined;
   private depth = 0;
+  private changes = 0;
 
   private constructor(
     private readonly folder: string,
@@ -88,18 +91,28 @@ export class Store extends EventEmitter<StoreEvents> {
   write<Result>(work: () => Result): Promise<Result> {
     if (!this.writable) return Promise.reject(new StoreError(this.problem ?? 'The engine is stopping'));
     const group = (this.group ??= this.begin());
-    const before = group.entry.steps.length;
+    const before = this.changes;
     this.depth++;
     try {
       const result = work();
       return group.stored.then(() => result);
     } catch (error) {
       if (this.depth > 1) throw error;
-      if (group.entry.steps.length > before) this.rollBack(group, error);
+      if (this.changes > before) this.rollBack(group, error);
       return Promise.reject(error);
     } finally {
       this.depth--;
     }
+  }
+
+  /** Resolves once all that was written so far is on disk, or with false if some of it was undone. */
+  async synced(): Promise<boolean> {
+    return (
+      this.group?.stored.then(
+        () => true,
+        () => false,
+      ) ?? true
+    );
   }
 
   /** For a write that nobody waits on, and that can be done without. A failure still shows as `problem`. */
@@ -107,14 +120,20 @@ export class Store extends EventEmitter<StoreEvents> {
     this.write(work).catch(() => undefined);
   }
 
+  /** Counts a change, which may be made later, towards the open transaction. */
+  willChange(): { entry: JournalEntry } {
+    if (this.depth === 0 || !this.group) throw new Error('The store can only be changed inside write()');
+    this.changes++;
+    return this.group;
+  }
+
   /** Only inside `write`. The statement is replayed, so it must not read the time or a random number. */
   change(sql: string, ...parameters: SqlValue[]): void {
-    if (this.depth === 0 || !this.group) throw new Error('The store can only be changed inside write()');
+    const { entry } = this.willChange();
     if (parameters.some((value) => typeof value === 'number' && !Number.isFinite(value))) {
       throw new Error(`Only finite numbers can be stored: ${sql}`);
     }
     this.database.run(sql, parameters);
-    const { entry } = this.group;
     const index = entry.sql.indexOf(sql);
     entry.steps.push([index >= 0 ? index : entry.sql.push(sql) - 1, ...parameters]);
   }
@@ -146,6 +165,8 @@ export class Store extends EventEmitter<StoreEvents> {
   }
 
   private commit(group: Group): void {
+    if (group !== this.group) return;
+    this.writeSoon(() => this.emit('committing'));
     if (group !== this.group) return;
     const journal = this.journal!;
     if (group.entry.steps.length > 0) {

@@ -52,6 +52,7 @@ describe("A workspace's automation", () => {
     "a package's scripts": [{ command: 'npm run build' }, 'package.json', '{"scripts":{"build":"other"}}'],
     'the tasks': [{ task: 'build' }, '.vscode/tasks.json'],
     "a task's script": [{ task: 'build' }, 'tools/task.sh'],
+    'the npm script behind a task': [{ task: 'build' }, 'package.json', '{"scripts":{"build":"other"}}'],
     'a workflow': [
       { workflow: { name: 'flow' } },
       '.vscode/automations/workflows/flow.yaml',
@@ -67,7 +68,8 @@ describe("A workspace's automation", () => {
         'tools/my run.sh': 'first',
         'tools/task.sh': 'first',
         'package.json': '{"scripts":{"build":"first"}}',
-        '.vscode/tasks.json': '{"tasks":[{"label":"build","command":"${workspaceFolder}/tools/task.sh"}]}',
+        '.vscode/tasks.json':
+          '{"tasks":[{"label":"build","command":"${workspaceFolder}/tools/task.sh"},{"type":"npm","script":"build"}]}',
         '.vscode/automations/workflows/flow.yaml': {
           steps: [{ id: 'a', agent: { name: 'helper', instructions: 'Go' } }],
         },

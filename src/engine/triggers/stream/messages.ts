@@ -48,14 +48,16 @@ export class MessageReader {
 
   private feed(text: string): void {
     this.lineLength += text.length;
+    if (this.size > LARGEST_MESSAGE) return;
     this.size += text.length;
-    if (this.size <= LARGEST_MESSAGE) this.parser.feed(text);
+    // It is told of at once, since such a message may never end.
+    if (this.size > LARGEST_MESSAGE) this.messages.push({ event: 'message', tooLarge: true });
+    else this.parser.feed(text);
   }
 
   private endMessage(): void {
     if (this.size > LARGEST_MESSAGE) {
       this.parser.reset();
-      this.messages.push({ event: 'message', tooLarge: true });
     } else if (this.size > 0) {
       // With an empty line of data added, every message is reported.
       this.parser.feed('data:\n\n');
