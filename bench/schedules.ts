@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tempFolder } from '../test/support/folders.ts';
+import { runCli, serve } from '../test/support/processes.ts';
+import { until } from '../test/support/until.ts';
+import { idleSchedules } from './lib/contenders.ts';
+import { cleanUp, cpuTimeOf, heading, median, percentile, repeat, row, timed } from './lib/measure.ts';
+
+const lateness = (runs, field) => runs.map((run) => Date.parse(run[field]) - Date.parse(run.scheduled_for));
+const many = (count, automation) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`automations/job-${n}.yaml`, automation(n)]));
+
+heading('Work', 'Measured', 'Target');
+{
+  const { api, child } = await serve(tempFolder(idleSchedules()));
+  await sleep(15_000);
+  const before = cpuTimeOf(child.pid);
+  await sleep(30_000);
+  row('CPU a second, idle with 1,000 schedules, ms', (cpuTimeOf(child.pid) - before) / 30, 'under 1');
+  await api.save({
+    scope: 'home',
+    id: 'tick',
+    text: 'when: { schedule: { every: 1s } }\ndo: { command: "true" }',
+  });
+  await sleep(30_500);
+  const late = lateness(await api.history({ automation: 'tick', limit: 100 }), 'started_at');
+  row(
+    'Slot to run start among them, median and worst of 30, ms',
+    `${median(late)} and ${percentile(late, 1)}`,
+    'under 20',
+  );
+  await cleanUp();
+}
+
+for (const count of [1000, 10_000]) {
+  // Each has a pattern of its own, so none can use what was worked out for another.
+  const cron = (n) => `* * * * 0-6,${n.toString(7).replaceAll(/\B/g, ',')}`;
+  const { api } = await serve(
+    tempFolder(many(count, (n) => ({ when: { schedule: { cron: cron(n) } }, notify: 'never' }))),
+  );
+  await sleep(10_000);
+  const slot = new Date(Math.ceil(Date.now() / 60_000) * 60_000);
+  await sleep(slot - Date.now() + 3000);
+  const runs = await until(
+    async () =>
+      [await api.history({ limit: count })].find((all) => all.at(-1)?.scheduled_for === slot.toISOString()),
+    50_000,
+  );
+  row(
+    `${count.toLocaleString('en')} schedules due at once, until the last is queued, ms`,
+    Math.max(...lateness(runs, 'queued_at')),
+    count === 1000 ? 'under 100' : '',
+  );
+  await cleanUp();
+}
+
+for (const count of [100, 1000, 10_000]) {
+  const home = tempFolder(
+    many(count, (n) => ({
+      when: { schedule: { cron: `${n % 60} ${n % 24} 1 ${((new Date().getMonth() + 6) % 12) + 1} *` } },
+      do: { command: `echo ${n}` },
+    })),
+  );
+  const server = await serve(home);
+  await sleep(2000);
+  const list = async () => median(await repeat(9, () => timed(() => runCli(home, ['list']))));
+  const running = await list();
+  await server.kill('SIGTERM');
+  row(
+    `\`list\` of ${count.toLocaleString('en')}, with an engine running and without, ms`,
+    `${Math.round(running)} and ${Math.round(await list())}`,
+    count === 1000 ? 'under 150 with' : '',
+  );
+  await cleanUp();
+}
