@@ -39,6 +39,8 @@ export type EngineEvents = EventEmitter<{
   /** A window came, went or changed. */
   windowsChanged: [];
   editorEvent: [EditorEvent];
+  /** Undo has put these files back, which is no change for a folder watcher to act on. */
+  filesRestored: [paths: string[]];
   log: [line: string];
 }>;
 

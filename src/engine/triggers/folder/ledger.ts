@@ -80,6 +80,11 @@ export class Ledger {
     return differing;
   }
 
+  /** Stores fingerprints without a run. */
+  takeIn(files: [path: string, fingerprint: string | undefined][]): Promise<void> {
+    return this.commit(() => this.fingerprints.update(files));
+  }
+
   /** Starts runs for the settled paths that really differ. Gives the changes that a full queue refused. */
   async passOn(settled: Map<string, Touch>): Promise<Change[]> {
     const { settings, context, folder } = this;

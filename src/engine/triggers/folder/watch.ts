@@ -21,6 +21,11 @@ const LARGE_BURST = 2000;
 /** Without events, scans take at most about a twentieth of the time. */
 const POLLING_REST = 20;
 
+/** Undefined unless `path` is below `folder`. */
+function pathIn(folder: string, path: string): string | undefined {
+  return path !== folder && isInside(folder, path) ? relative(folder, path).replaceAll(sep, '/') : undefined;
+}
+
 /** One automation's watch on its folder: it listens, checks that the folder is there, and passes changes on. */
 export class FolderWatch implements Trigger {
   private readonly folder: string;
@@ -48,9 +53,10 @@ export class FolderWatch implements Trigger {
       this.othersMayHaveChanged = true;
       if (settings.recursive) void this.check();
     };
-    services.events.on('definitionsChanged', noteOthers);
+    const takeIn = (files: string[]): void => void this.inTurn(() => this.takeIn(files));
+    services.events.on('definitionsChanged', noteOthers).on('filesRestored', takeIn);
     signal.addEventListener('abort', () => {
-      services.events.off('definitionsChanged', noteOthers);
+      services.events.off('definitionsChanged', noteOthers).off('filesRestored', takeIn);
       this.cancelCheck?.();
       this.settling.stop();
       void this.open?.listener.close();
@@ -126,10 +132,10 @@ export class FolderWatch implements Trigger {
     const watched = automations
       .all()
       .flatMap(({ plan, approved }) => (approved && plan && watchedFolderOf(plan.automation)) || []);
-    const nested = [home, ...(this.settings.recursive ? watched : [])]
-      .map(realPathOf)
-      .filter((path) => path !== root && isInside(root, path));
-    return [...new Set(nested.map((path) => relative(root, path).replaceAll(sep, '/')))].toSorted();
+    const nested = [home, ...(this.settings.recursive ? watched : [])].flatMap(
+      (folder) => pathIn(root, realPathOf(folder)) ?? [],
+    );
+    return [...new Set(nested)].toSorted();
   }
 
   private async reopen(): Promise<void> {
@@ -165,6 +171,16 @@ export class FolderWatch implements Trigger {
     const how = listener.fault ? `checking at intervals, because ${listener.fault}` : 'watching';
     this.context.setStatus({ text: hidden === undefined ? how : `${how}; ${hidden} can't be read` });
     await this.passOn();
+  }
+
+  private async takeIn(files: string[]): Promise<void> {
+    if (!this.open) return;
+    const { root, coverage } = this.open;
+    const paths = files
+      .flatMap((file) => pathIn(root, file) ?? pathIn(this.folder, file) ?? [])
+      .filter((path) => coverage.takesFile(path));
+    if (paths.length > 0)
+      await this.ledger.takeIn(paths.map((path) => [path, fingerprintOf(`${root}/${path}`)]));
   }
 
   private touch(path: string): void {
