@@ -14,7 +14,9 @@ type Lift = (purpose: string, value: string) => string;
 export const SECRET_WORDS =
   'token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?|(?:api|access|private|secret|auth)[-_]?key';
 const SURELY_SECRET = new RegExp(`(?:${SECRET_WORDS})$`);
-const MAYBE_SECRET = /(?:key|auth|authentication|pass|pwd|sig|signature|session(?:id)?|pat|code|appid|jwt)$/;
+const SECRET_HEADER = /(?:key|auth|authentication|pass|pwd|signature|session(?:id)?|jwt)$/;
+/** These also name ordinary things, so the value has to look like a key too. */
+const MAYBE_SECRET = new RegExp(`${SECRET_HEADER.source}|(?:sig|pat|code|appid)$`);
 const PLAIN_HEADER = /^(?:accept|content|useragent|cache|if|origin|referer|host|idempotency)|version$/;
 const SCHEME = /^(?:bearer|basic|token|bot|key|apikey) +/i;
 /** Services whose address is itself the permission to post. */
@@ -32,10 +34,10 @@ function isCredential(key: string, value: string, isHeader = false): boolean {
   if (/^(?:true|false|yes|no|[01])$/i.test(value)) return false;
   if (SURELY_SECRET.test(name) || isKey(value)) return true;
   if (isHeader)
-    return !PLAIN_HEADER.test(name) && (MAYBE_SECRET.test(name) || SCHEME.test(value) || isOpaque(value));
+    return !PLAIN_HEADER.test(name) && (SECRET_HEADER.test(name) || SCHEME.test(value) || isOpaque(value));
   return /(?:^|[-_])(?:pass|pwd)$/i.test(key)
     ? !value.startsWith('/')
-    : MAYBE_SECRET.test(name) && /^[^\s/~]\S{11,}$/.test(value);
+    : MAYBE_SECRET.test(name) && /^(?=.*\d)[^\s/~]\S{15,}$/.test(value);
 }
 
 /** `a=1&token=x`, in a URL or a form. Values are encoded again when they are filled in. */

@@ -8,7 +8,7 @@ import { summarise } from '../../schema/problem.ts';
 import { MB } from '../../schema/units.ts';
 import { refuse } from './fields.ts';
 
-/** About 10,000 automations. */
+/** A small automation has about 100. */
 const MOST_TOKENS = 1_500_000;
 const LARGEST_EXPANSION = 32 * MB;
 

@@ -32,6 +32,15 @@ export interface Destination {
   now: number;
 }
 
+export const MOST_ENTRIES = 10_000;
+
+/** Names that look alike are one name, however their accents and spaces are stored. */
+export const plainName = (name: string): string =>
+  name
+    .normalize()
+    .replaceAll(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+
 export const yamlOf = (settings: unknown): string =>
   stringify(settings, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: 'literal' });
 
@@ -54,7 +63,7 @@ export function converted(name: string, convert: (notes: string[]) => JsonObject
     return {
       ...label,
       notes,
-      text: yamlOf({ name, enabled: enabled === false ? false : undefined, ...settings }),
+      text: yamlOf({ name: plainName(name), enabled: enabled === false ? false : undefined, ...settings }),
     };
   });
 }

@@ -1,7 +1,7 @@
 import { idFromName } from '../../schema/identity.ts';
 import { FILE_NAME } from '../definitions/editing.ts';
 import type { DefinitionFile } from '../definitions/shelves.ts';
-import type { Entry } from './entry.ts';
+import { plainName, type Entry } from './entry.ts';
 
 /** Takes the first free of `id`, `id-2` and so on. Case does not count, as on most disks. */
 export function numbered(id: string, taken: Set<string>): string {
@@ -19,14 +19,15 @@ export function withIds(entries: Entry[], present: DefinitionFile[]): (Entry & {
   const byName = new Map<string, string>();
   const spellings = new Map<string, string>();
   for (const { kind, id, checked } of present) {
-    const name = `${kind} ${(checked.value?.name ?? id).toLowerCase()}`;
+    const name = `${kind} ${plainName(checked.value?.name ?? id).toLowerCase()}`;
     if (!byName.has(name) || id.length < byName.get(name)!.length) byName.set(name, id);
     spellings.set(`${kind} ${id.toLowerCase()}`, id);
   }
   const taken = { automation: new Set<string>(), workflow: new Set<string>(), agent: new Set<string>() };
   const seen = new Set<string>();
   return entries.flatMap((entry) => {
-    const { kind, name, text } = entry;
+    const { kind, text } = entry;
+    const name = plainName(entry.name);
     const content = JSON.stringify([kind, entry.id, text]);
     if (text !== undefined && seen.has(content)) return [];
     seen.add(content);

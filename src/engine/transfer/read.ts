@@ -3,7 +3,7 @@ import { isMap, isSeq } from 'yaml';
 import { messageOf, UserError } from '../../schema/errors.ts';
 import { formatSize, MB } from '../../schema/units.ts';
 import { ImportedDocument } from './document.ts';
-import type { Destination, Reading } from './entry.ts';
+import { MOST_ENTRIES, type Destination, type Reading } from './entry.ts';
 import { refuse } from './fields.ts';
 import { isCrontabLine, readCrontab } from './formats/crontab.ts';
 import { readOpenClicky } from './formats/openclicky.ts';
@@ -12,7 +12,6 @@ import { readExport, readOneAutomation } from './formats/unprompted.ts';
 import { readVsCode } from './formats/vscode.ts';
 
 const LARGEST_FILE = 16 * MB;
-const MOST_ENTRIES = 10_000;
 const UNKNOWN =
   "it holds no automations. Import reads an export or automation file of Unprompted, an Osaurus export, OpenClicky's automations.json, a VS Code .automation.md and a crontab";
 

@@ -15,7 +15,10 @@ export const LEFT_OUT = 'SECRET_LEFT_OUT';
 const IN_FREE_TEXT = [
   /\b(?:whsec_|sk-|[sr]k_(?:live|test)_|xox[a-z]-|gh[pousr]_|github_pat_|glpat-|shpss_|gsk_|AIza)(?=[\w-]{0,200}\d)[\w-]{16,}/g,
   /(?<=\bAuthorization['"]?: {0,9}['"]?(?:Bearer|Basic|token) )[\w+/=.~-]{4,}/gi,
-  new RegExp(`(?<=(?:${SECRET_WORDS})['"]?[:=] ?['"]?)(?=[\\w+/.~-]{0,200}\\d)[\\w+/=.~-]{12,}`, 'gi'),
+  new RegExp(
+    `(?<=(?:${SECRET_WORDS})['"]?[:=] ?['"]?)(?![/.~])(?=[\\w+/.~-]{0,200}\\d)[\\w+/=.~-]{12,}`,
+    'gi',
+  ),
   /(?<=:\/\/[^\s/:@]{0,200}:)[^\s/@${}'"]+(?=@)/g,
   /(?<=\bcurl\b.{0,500} (?:-u|--user) ['"]?[^\s:]{1,200}:)[^\s${}'"]+/g,
   SECRET_PATH,
@@ -60,6 +63,13 @@ export function redactor(services: Services, vault: Vault): (file: DefinitionFil
         if (value.length >= 12) text = text.replaceAll(value, LEFT_OUT);
     }
     const hidden = replaceKnown(text, () => LEFT_OUT);
-    return IN_FREE_TEXT.reduce((rest, pattern) => rest.replace(pattern, LEFT_OUT), hidden);
+    // After "secret:" a webhook has a secret's name, which is no secret.
+    const webhook =
+      file.kind === 'automation'
+        ? (file as DefinitionFile<'automation'>).checked.value?.when.webhook
+        : undefined;
+    const hide = (found: string): string =>
+      [webhook?.secret, webhook?.verify_token].includes(found.replace(/^secrets\./, '')) ? found : LEFT_OUT;
+    return IN_FREE_TEXT.reduce((rest, pattern) => rest.replace(pattern, hide), hidden);
   };
 }

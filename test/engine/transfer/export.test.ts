@@ -113,6 +113,13 @@ describe('An export', () => {
     );
   });
 
+  it('changes nothing that only looks like a credential', async () => {
+    const text = `enabled: false\nwhen: { webhook: { provider: stripe, secret: STRIPE_SIGNING_2 } }\ndo:\n  env: { TOKEN_FILE: /run/token1234567, FORMAT: json-lines-pretty }\n  http:\n    url: http://127.0.0.1:9/a?key=PROJ-1234567&q={{text}}\n    headers: { X-Country-Code: DE, Idempotency-Key: "{{webhook.id}}", X-Token: "{{secrets.T}}" }\n`;
+    const [from, to] = [await startImporter({ automations: { pay: text } }), await startImporter()];
+    await to.bring('x.yaml', await from.api.export([]));
+    assert.equal(to.text('automations/pay.yaml'), text);
+  });
+
   it("turns an editor's agent into ours, and keeps two automations of one id apart", async () => {
     const folder = tempFolder({
       '.vscode/automations/a.yaml': `${WHEN}do: { agent: { name: plan, instructions: Go } }\n`,

@@ -159,6 +159,17 @@ describe('Importing from Osaurus', () => {
     assert.match(report.notes[0], /section "agents"/);
   });
 
+  it('knows an entry again, however its name and its time are spelled', async () => {
+    const home = await startImporter();
+    const file = (name, time) =>
+      stringify({
+        automations: [entry(name, { kind: 'schedule', frequency: 'once', frequency_value: time })],
+      });
+    await home.bring('o.yaml', file('Caf\u00e9 run', '2999-03-04T09:30:00Z'));
+    const again = await home.bring('o.yaml', file('Cafe\u0301\u00a0run', '2999-03-04T15:00:00+0530'));
+    assert.deepEqual(outcomes(again), { 'caf\u00e9-run': 'same' });
+  });
+
   it('moves credentials into the vault, never over another secret, and not in a dry run', async () => {
     const home = await startImporter();
     const { secrets } = home.services;

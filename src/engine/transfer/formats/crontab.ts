@@ -4,9 +4,11 @@ import { idFromName } from '../../../schema/identity.ts';
 import type { JsonObject } from '../../../schema/json.ts';
 import { asTemplate } from '../../../schema/template.ts';
 import { quoted, shorten } from '../../../schema/words.ts';
-import { converted, type Entry, type Reading } from '../entry.ts';
+import { converted, MOST_ENTRIES, type Entry, type Reading } from '../entry.ts';
 import { refuse } from '../fields.ts';
 
+/** Each job gets a copy of them. */
+const MOST_VARIABLES = 200;
 const VARIABLE = /^([A-Za-z_]\w*)\s*=(.*)$/;
 const JOB = /^(@[a-z]+|[\d*]\S*(?:\s+\S+){4})\s+(\S.*)$/i;
 const HEADING = /\bm\s+h\s+dom\b|^[\W_]*$|\* +\* +\*|^\(|DO NOT EDIT/i;
@@ -127,6 +129,8 @@ export function readCrontab(text: string): Reading {
       const cause = `${quoted(line)} is neither NAME=value nor five time fields and a command`;
       entries.push({ kind: 'automation', name: `Line ${index + 1}`, notes: [cause] });
     }
+    if (variables.size > MOST_VARIABLES) refuse(`it sets more than ${MOST_VARIABLES} variables`);
+    if (entries.length > MOST_ENTRIES) break;
     comment = [];
   }
   const notes = entries.some((entry) => entry.text)

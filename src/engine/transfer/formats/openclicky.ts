@@ -32,7 +32,7 @@ function convert(entry: Fields, destination: Destination, notes: string[]): Json
 
 export function readOpenClicky(document: ImportedDocument, list: unknown, destination: Destination): Reading {
   if (!isSeq(list)) refuse('"automations" must be a list');
-  const version = document.peek(document.source.root, 'schemaversion') ?? '1';
+  const version = document.peek(document.source.root, 'schemaversion') || '1';
   const users = list.items.filter((item) => document.nameOf(item).toLowerCase() !== APPS_OWN.toLowerCase());
   return {
     format: "OpenClicky's automations",

@@ -1,7 +1,9 @@
 /** An Osaurus `source`, as our `when`. */
+import { readMoment } from '../../../schema/calendar-words.ts';
 import { idFromName } from '../../../schema/identity.ts';
 import { isObject, type JsonObject } from '../../../schema/json.ts';
 import { WEBHOOK_PROVIDERS, type WebhookProviderName } from '../../../schema/kinds.ts';
+import { momentOf } from '../../../schema/slots.ts';
 import { asTemplate } from '../../../schema/template.ts';
 import { formatDuration, MINUTE, SECOND } from '../../../schema/units.ts';
 import { WEBHOOK_SETUP } from '../../../schema/webhook-setup.ts';
@@ -43,8 +45,14 @@ export const schedule: SourceReader = (source, { destination, turnOff }) => {
   });
   const read = source.choice<() => JsonObject>('frequency', {
     once() {
-      if (Date.parse(value()) < destination.now) turnOff('Its one time has passed');
-      return { once: value() };
+      // What can't be read is left for the check of the file to explain.
+      const once = readMoment(value(), at ?? '08:00') ?? '';
+      if (!once) return { once: value() };
+      const moment = momentOf(once, undefined);
+      if (moment < destination.now) turnOff('Its one time has passed');
+      return {
+        once: /(?:Z|[+-]\d\d:\d\d)$/.test(once) ? new Date(moment).toISOString().replace('.000', '') : once,
+      };
     },
     every_n_minutes: () => ({
       every: formatDuration((source.number('frequency_value') ?? source.missing('frequency_value')) * MINUTE),
