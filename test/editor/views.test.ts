@@ -345,4 +345,41 @@ describe('the native views', () => {
     assert.notEqual(await clipboard(), url);
     assert.equal(await clipboard(), (await api.show('hook')).url);
   });
+
+  it('exports to a file, and imports it after showing what that would do', async () => {
+    const file = join(editor.root, 'exported.yaml');
+    const choose = async (title) => {
+      await window.page.locator('.quick-input-title').getByText(title, { exact: true }).waitFor();
+      const box = window.page.locator('.quick-input-box input');
+      // The dialog rewrites its box each time that it has listed a folder.
+      const listed = (name) => window.quickPickRows().getByText(name, { exact: true });
+      await listed('..').waitFor();
+      await until(async () => {
+        if ((await box.inputValue()) !== file) await box.fill(file);
+        return (await listed('extensions').isVisible()) && (await box.inputValue()) === file;
+      });
+      await box.press('Enter');
+    };
+    await add({ moved: printing('Moved', 'hello') });
+    const { text } = await api.show('moved');
+    const exported = window.command('unprompted.export');
+    await window.page.locator('.quick-input-list').getByText('Moved').waitFor();
+    await window.page.keyboard.press('Enter');
+    await choose('Export');
+    await exported;
+    await api.delete('moved');
+
+    const imported = window.command('unprompted.import');
+    await choose('Import');
+    if (await window.evaluate((vscode) => vscode.workspace.isTrusted))
+      await window.page.getByPlaceholder('Import to where?').press('Enter');
+    const question = window.notification('1 new, 0 clashing');
+    await question.waitFor();
+    assert.match(await shownText(), /would do[^]*Moved \(automation moved\)/);
+    assert.deepEqual(await api.list(), []);
+    await press(question, 'Import');
+    await imported;
+    const now = await api.show('moved');
+    assert.deepEqual([now.text, now.state], [text, 'needs_approval']);
+  });
 });

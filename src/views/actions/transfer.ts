@@ -59,10 +59,10 @@ async function importAutomations({ api }: Shell, documents: Documents): Promise<
   const request = await chooseImport();
   if (!request) return;
   const { name } = request;
-  const { format, items } = await api.import({ ...request, dryRun: true });
+  const { format, items, notes } = await api.import({ ...request, dryRun: true });
   await documents.show(
     `Import of ${name}`,
-    importReport(`What importing ${name} (${format}) would do.`, items),
+    importReport([`What importing ${name} (${format}) would do.`, ...notes].join('\n'), items),
   );
   const [added, clashing, failed] = [
     countOf(items, 'add'),
@@ -82,7 +82,10 @@ async function importAutomations({ api }: Shell, documents: Documents): Promise<
   );
   if (choice === undefined) return;
   const done = await api.import({ ...request, overwrite: choice === OVERWRITE });
-  await documents.show(`Imported ${name}`, importReport(`What importing ${name} did.`, done.items));
+  await documents.show(
+    `Imported ${name}`,
+    importReport([`What importing ${name} did.`, ...done.notes].join('\n'), done.items),
+  );
   acknowledge(`Imported ${countOf(done.items, 'add', 'overwrite')} of ${done.items.length}`);
 }
 
