@@ -77,7 +77,10 @@ export class Participant {
   ): Promise<void> {
     const { User } = vscode.LanguageModelChatMessage;
     const folders = vscode.workspace.isTrusted ? workspaceFolders() : [];
-    const instructions = instructionsFor(await this.api.list(), folders, new Date());
+    const attached = request.references
+      .map(({ value }) => (value instanceof vscode.Location ? value.uri : value))
+      .flatMap((value) => (value instanceof vscode.Uri ? value.fsPath : []));
+    const instructions = instructionsFor(await this.api.list(), { now: new Date(), folders, attached });
     const proposals = new Map<string, string>();
     try {
       await converse([User(instructions), ...earlierMessages(context), User(request.prompt)], {

@@ -5,6 +5,7 @@ import { switchAutomation } from '../actions/automations.ts';
 import { showError } from '../commands.ts';
 import { followEngine, onNewDay, type Paced } from '../pace.ts';
 import type { Shell } from '../shell.ts';
+import { oneLine } from '../text.ts';
 import { AutomationNode } from './automation-node.ts';
 import { problemNode } from './problem-node.ts';
 import { createTree, groupNode, type Tree, type TreeNode } from './tree.ts';
@@ -13,6 +14,27 @@ import { createTree, groupNode, type Tree, type TreeNode } from './tree.ts';
 const ROWS_A_BEAT = 100;
 
 const sortKey = ({ row }: AutomationNode): string => row.name.toLowerCase();
+
+function partNode(id: string, members: AutomationNode[]): TreeNode {
+  const ends = new Set([members[0]!, members.at(-1)!]);
+  return {
+    item: () => ({
+      id,
+      label: [...ends].map(({ row }) => oneLine(row.name, 24)).join(' – '),
+      description: `${members.length} more`,
+      collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    }),
+    children: () => members,
+  };
+}
+
+/** The editor takes all of a node's children at once, so a big group folds the later ones into parts. */
+function groupOf(label: string, members: AutomationNode[]): TreeNode {
+  const shown: TreeNode[] = members.slice(0, ROWS_A_BEAT);
+  for (let start = ROWS_A_BEAT; start < members.length; start += ROWS_A_BEAT)
+    shown.push(partNode(`${label} from ${start}`, members.slice(start, start + ROWS_A_BEAT)));
+  return groupNode(label, shown, members.length);
+}
 
 /** Redraws only the rows that changed, and the whole tree only when its outline did. */
 class AutomationsTree implements vscode.Disposable {
@@ -49,7 +71,7 @@ class AutomationsTree implements vscode.Disposable {
       .map(({ node }) => node);
     const groups = [null, ...GROUPS].flatMap((group) => {
       const members = sorted.filter(({ row }) => row.group === group);
-      return members.length > 0 ? [groupNode(group ?? 'Needs attention', members)] : [];
+      return members.length > 0 ? [groupOf(group ?? 'Needs attention', members)] : [];
     });
     const problems = this.problems.map((problem) =>
       problemNode(

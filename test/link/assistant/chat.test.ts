@@ -26,10 +26,15 @@ describe('The chat tools', () => {
 });
 
 describe("The participant's instructions", () => {
-  it('stay short with a thousand automations, and say where the rest are', () => {
-    const rows = Array.from({ length: 1000 }, (_, n) => ({ key: `home:a${n}`, name: 'x'.repeat(500) }));
-    const text = instructionsFor(rows, [], new Date());
+  it('stay short with a thousand automations, name the open one, and say where the rest are', () => {
+    const rows = Array.from({ length: 1000 }, (_, n) => ({
+      key: `home:a${n}`,
+      file: `/a${n}.yaml`,
+      name: 'x'.repeat(500),
+    }));
+    const text = instructionsFor(rows, { now: new Date(), folders: [], attached: ['/a999.yaml'] });
     assert.ok(text.length < 15_000);
+    assert.match(text, /looking at: \["home:a999"\]/);
     assert.match(text, /900 more that list_automations gives/);
   });
 });
