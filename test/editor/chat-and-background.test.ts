@@ -147,18 +147,18 @@ describe('the chat, and the command beyond the window', () => {
       writeFiles(editor.home, {
         'config.yaml': {
           default_model: 'editor/scripted',
-          providers: { near: { api: 'openai', url: `${local.url}/v1` } },
+          providers: { near: { api: 'openai', url: local.url } },
         },
       });
       editor.write({ near: { when: BY_HAND, do: { ask: { prompt: 'Hello', model: 'near/test' } } } });
       await until(async () => (await editor.api.show('near')).state === 'on');
-      const answer = gate();
-      editor.model.answer = () => answer.opened.then(() => 'Here I am.');
+      let answer;
+      editor.model.answer = () => new Promise((resolve) => (answer = resolve));
       await say('are you there?');
       await until(() => editor.model.requests.length > 0);
       const { id } = await editor.api.runNow('near');
       await until(async () => (await editor.api.getRun(id)).run.reason === 'chatting');
-      answer.open();
+      answer('Here I am.');
       await response().getByText('Here I am.').waitFor();
       await editor.api.delete('near');
     });
@@ -280,10 +280,8 @@ describe('the chat, and the command beyond the window', () => {
 
   describe('`serve`', () => {
     it('finishes a run whose window closed in the middle of it', async () => {
-      const [started, go] = ['started', 'go'].map((name) => join(editor.root, name));
-      const waiting =
-        'const fs = require("fs"); fs.appendFileSync(process.argv[1], "x"); setInterval(() => { if (fs.existsSync(process.argv[2])) { console.log("finished"); process.exit() } }, 20)';
-      editor.write({ long: { name: 'Long', when: BY_HAND, do: { command: node(waiting, started, go) } } });
+      const { command, open } = gate();
+      editor.write({ long: { name: 'Long', when: BY_HAND, do: { command } } });
       await editor.window.close();
       const server = startCli(editor.home, ['serve']);
       await until(() => server.printed.stderr.includes('Serving'), PATIENCE);
@@ -293,14 +291,13 @@ describe('the chat, and the command beyond the window', () => {
       await editor.window.command('unprompted.automations.focus');
       await editor.window.rowAction('Long', 'Run Now');
       await editor.window.treeRow(/Long.*Running/).waitFor();
-      await until(() => existsSync(started));
       await editor.window.close();
 
       const [run] = await api.history({ automation: 'long', limit: 1 });
       assert.equal(run.status, 'running');
-      writeFileSync(go, '');
-      const { status, result } = await api.waitFor(run.id);
-      assert.deepEqual([status, result, readFileSync(started, 'utf8')], ['ran', 'finished', 'x']);
+      open();
+      const { status, attempt } = await api.waitFor(run.id);
+      assert.deepEqual([status, attempt], ['ran', 1]);
       assert.equal((await api.status()).pid, server.child.pid);
     }).timeout(PATIENCE * 4);
   });
