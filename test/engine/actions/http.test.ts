@@ -17,7 +17,10 @@ async function runWith(body, action) {
 
 describe('The http action', () => {
   it('encodes each value for its place, and gives the JSON that comes back', async () => {
-    const server = await startServer(() => ({ headers: { 'content-type': 'application/json' }, body: '{"ok":1}' }));
+    const server = await startServer(() => ({
+      headers: { 'content-type': 'application/json' },
+      body: '{"ok":1}',
+    }));
     const value = '{{webhook.body.text}}';
     const http = {
       url: `${server.url}/items/${value}?q=${value}`,

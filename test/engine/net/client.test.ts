@@ -42,7 +42,8 @@ describe('The HTTP client', () => {
     const local = await startServer(() => 'direct');
     const { fetch } = await clientOf({ env });
     const texts = [];
-    for (const url of ['https://site.test/', 'http://site.test/a', local.url]) texts.push(await (await fetch(url)).text());
+    for (const url of ['https://site.test/', 'http://site.test/a', local.url])
+      texts.push(await (await fetch(url)).text());
     assert.deepEqual(texts, ['from the site', 'from the proxy', 'direct']);
     assert.deepEqual([tunnels, proxy.requests[0].url], [['site.test:443'], 'http://site.test/a']);
     const untrusting = await clientOf({ env: { ...env, SSL_CERT_FILE: '' } });
@@ -55,7 +56,10 @@ describe('The HTTP client', () => {
     const { api } = await engine.openWindow();
     const proxy = { url: `127.0.0.1:${ofEditor.port}`, except: [] };
     await api.present({ kind: 'window', folders: [], trusted: true, proxy });
-    assert.equal(await (await engine.services.shared(HttpClient).fetch('http://site.test/')).text(), 'editor');
+    assert.equal(
+      await (await engine.services.shared(HttpClient).fetch('http://site.test/')).text(),
+      'editor',
+    );
   });
 
   it('keeps to hosts on every redirect, and to public addresses under "*"', async () => {
@@ -71,20 +75,30 @@ describe('The HTTP client', () => {
 
   it('matches hosts by whole names', () => {
     const listed = (url, entry) => hostIsListed(new URL(url), [entry]);
-    assert.ok(listed('https://a.example.com', '*.Example.com') && listed('https://example.com', 'example.com:443'));
-    assert.ok(!listed('https://notexample.com', '*.example.com') && !listed('https://a.example.com', 'example.com'));
+    assert.ok(
+      listed('https://a.example.com', '*.Example.com') && listed('https://example.com', 'example.com:443'),
+    );
+    assert.ok(
+      !listed('https://notexample.com', '*.example.com') && !listed('https://a.example.com', 'example.com'),
+    );
   });
 
   it('limits a body after decompression, and by a deadline', async () => {
     const time = fakeTime();
     const { services } = await startEngine({ time });
-    const packed = await startServer(() => ({ headers: { 'content-encoding': 'gzip' }, body: gzipSync('x'.repeat(5e6)) }));
+    const packed = await startServer(() => ({
+      headers: { 'content-encoding': 'gzip' },
+      body: gzipSync('x'.repeat(5e6)),
+    }));
     await assert.rejects(download(services, packed.url, { maxBytes: 1024 }), /is over 1 KB/);
     const { bytes, wasCut } = await download(services, packed.url, { maxBytes: 3, cut: true });
     assert.deepEqual([String(bytes), wasCut], ['xxx', true]);
 
     const stalling = await startServer((_, response) => void response.write('x'));
-    const refused = assert.rejects(download(services, stalling.url, { maxBytes: 9, deadline: 5000 }), /within 5s/);
+    const refused = assert.rejects(
+      download(services, stalling.url, { maxBytes: 9, deadline: 5000 }),
+      /within 5s/,
+    );
     await until(() => stalling.requests.length > 0);
     await time.pass(5000);
     await refused;

@@ -6,17 +6,18 @@ import { decodeText } from '../../../src/engine/net/text.ts';
 
 describe('Reading what a server sent', () => {
   it('parses JSON as usual, but keeps the digits of a long whole number', () => {
-    const withoutLongNumbers = fc.jsonValue().map(JSON.stringify).filter((text) => !/\d{16}/.test(text));
+    const withoutLongNumbers = fc
+      .jsonValue()
+      .map(JSON.stringify)
+      .filter((text) => !/\d{16}/.test(text));
     fc.assert(
       fc.property(withoutLongNumbers, (text) => assert.deepEqual(parseOutsideJson(text), JSON.parse(text))),
       { seed: 1 },
     );
-    assert.deepEqual(parseOutsideJson('["\\\\",-9007199254740993,"\\"9007199254740993",0.12345678901234568]'), [
-      '\\',
-      '-9007199254740993',
-      '"9007199254740993',
-      0.12345678901234568,
-    ]);
+    assert.deepEqual(
+      parseOutsideJson('["\\\\",-9007199254740993,"\\"9007199254740993",0.12345678901234568]'),
+      ['\\', '-9007199254740993', '"9007199254740993', 0.12345678901234568],
+    );
   });
 
   it('takes no encoding from HTML inside JSON', async () => {

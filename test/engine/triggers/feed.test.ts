@@ -49,12 +49,20 @@ describe('A feed', () => {
   }
 
   it('runs shuffled, backdated and undated items once each, across a restart', async () => {
-    const [a, b, old, undated] = [item('a', '2026-05-01'), item('b', '2026-06-01'), item('old', '1999-01-01'), item('undated')];
+    const [a, b, old, undated] = [
+      item('a', '2026-05-01'),
+      item('b', '2026-06-01'),
+      item('old', '1999-01-01'),
+      item('undated'),
+    ];
     const { site, watch } = await startFeed(rss(a));
     site.answer = rss(old, a, b);
     await watch.poll();
     await watch.restart();
-    for (const items of [[b, undated, old], [undated, a, item('b', '2027-01-01'), old, undated]]) {
+    for (const items of [
+      [b, undated, old],
+      [undated, a, item('b', '2027-01-01'), old, undated],
+    ]) {
       site.answer = rss(...items);
       await watch.poll();
     }
@@ -129,9 +137,13 @@ describe('A feed', () => {
 
   it("is found from its site's address, through a redirect", async () => {
     let feed = rss(item('a'));
-    const page = '<html><head><link rel="alternate" type="application/rss+xml" href="feed.xml"></head></html>';
+    const page =
+      '<html><head><link rel="alternate" type="application/rss+xml" href="feed.xml"></head></html>';
     const site = await startServer(
-      ({ url }) => ({ '/': { status: 301, headers: { location: '/blog/' } }, '/blog/': page, '/blog/feed.xml': feed })[url],
+      ({ url }) =>
+        ({ '/': { status: 301, headers: { location: '/blog/' } }, '/blog/': page, '/blog/feed.xml': feed })[
+          url
+        ],
     );
     const watch = await startWatching({ feed: { url: site.url } });
     await watch.restart();
@@ -145,7 +157,9 @@ describe('A feed', () => {
     const site = await startServer(({ url }) => (url === '/good' ? feed : '<html>Log in</html>'));
     const watch = await startWatching({ feed: { url: [`${site.url}/bad`, `${site.url}/good`] } });
     await until(async () => /\/bad: .* neither a feed/.test((await watch.row()).problem));
-    await until(() => watch.engine.services.store.value("SELECT count(*) FROM state WHERE name LIKE '%/check'") === 2);
+    await until(
+      () => watch.engine.services.store.value("SELECT count(*) FROM state WHERE name LIKE '%/check'") === 2,
+    );
     feed = rss(item('a'));
     await watch.poll();
     await until(async () => (await titles(watch)).join() === 'a');
@@ -178,7 +192,8 @@ describe('A feed', () => {
       [fromRss.title, fromRss.link, fromRss.content, fromRss.published],
       ['Vec<T> & AT&T', 'https://site.test/a', 'One\n\nTwo', '2022-11-15T09:00:00.000Z'],
     );
-    const [fromAtom] = await itemsIn(`<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://cdn.test/x/">
+    const [fromAtom] =
+      await itemsIn(`<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://cdn.test/x/">
       <entry><id>1</id><title type="html">&lt;b&gt;Bold&lt;/b&gt;</title><updated>2024-01-02T03:04:05</updated>
       <link rel="edit" href="no"/><link href="yes"/></entry></feed>`);
     assert.deepEqual(
@@ -195,7 +210,9 @@ describe('A feed', () => {
 describe('Real feeds', () => {
   const folder = join(SHARED_DATA, 'feeds');
   if (!existsSync(folder)) return void it.skip(`are not read, as ${folder} is absent`);
-  for (const { file, itemCount, firstTitle } of JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8'))) {
+  for (const { file, itemCount, firstTitle } of JSON.parse(
+    readFileSync(join(folder, 'expected.json'), 'utf8'),
+  )) {
     it(`${file} reads right`, async () => {
       const type = file === 'uolNoticias.rss' ? 'text/xml; charset=ISO-8859-1' : null;
       const items = await itemsIn(readFileSync(join(folder, file)), type);

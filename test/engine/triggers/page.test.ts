@@ -46,19 +46,27 @@ describe('A page', () => {
     assert.match((await watch.row()).problem, /Nothing on the page matches the selector ".stock"/);
     site.answer = shop('In stock', 3);
     await watch.poll(60);
-    assert.deepEqual((await changes(watch)).map(({ diff }) => diff), ['- Sold out\n+ In stock']);
+    assert.deepEqual(
+      (await changes(watch)).map(({ diff }) => diff),
+      ['- Sold out\n+ In stock'],
+    );
   });
 
   it('takes a new selector for no change', async () => {
     const { site, watch } = await startPage(shop('Sold out'), { selector: '.stock' });
     await watch.skip(1);
-    await watch.checkedAfter(() => watch.engine.write({ watch: { when: { page: { url: site.url, selector: 'h1' } } } }));
+    await watch.checkedAfter(() =>
+      watch.engine.write({ watch: { when: { page: { url: site.url, selector: 'h1' } } } }),
+    );
     assert.deepEqual(await changes(watch), []);
     assert.equal((await watch.engine.run('watch')).result, 'Kettle');
   });
 
   it('of JSON shows the field that changed', async () => {
-    const json = (version) => ({ headers: { 'content-type': 'application/json' }, body: `{"name":"x","version":${version}}` });
+    const json = (version) => ({
+      headers: { 'content-type': 'application/json' },
+      body: `{"name":"x","version":${version}}`,
+    });
     const { site, watch } = await startPage(json(1));
     site.answer = json(2);
     await watch.poll();
@@ -67,7 +75,10 @@ describe('A page', () => {
 
   it('that is rewritten whole still gives its difference', () => {
     const lines = (word) => Array.from({ length: 600 }, (_, index) => `${word} ${index}`);
-    const { added, removed } = differenceOf(['kept', ...lines('old')].join('\n'), ['kept', ...lines('new')].join('\n'));
+    const { added, removed } = differenceOf(
+      ['kept', ...lines('old')].join('\n'),
+      ['kept', ...lines('new')].join('\n'),
+    );
     assert.deepEqual([added, removed], [lines('new'), lines('old')]);
   });
 });

@@ -25,15 +25,20 @@ const results = async (engine, count) => (await engine.finished('live', count)).
 describe('An event stream', () => {
   it('starts a run for each wanted event, with headers from secrets', async () => {
     const { server, engine } = await startStream(
-      ['event: ping\ndata: no\n\nid: 7\nevent: deploy\ndata: {"app":"web"}\n\nevent: error\ndata: a\ndata: b\n\n'],
+      [
+        'event: ping\ndata: no\n\nid: 7\nevent: deploy\ndata: {"app":"web"}\n\nevent: error\ndata: a\ndata: b\n\n',
+      ],
       { events: ['deploy', 'error'], headers: { Authorization: 'Bearer {{secrets.KEY}}' } },
       { env: { UNPROMPTED_SECRET_KEY: 'k3y-value' } },
     );
     await engine.finished('live', 2);
-    assert.deepEqual((await eventsOf(engine, 'live')).map(({ sse }) => sse), [
-      { data: { app: 'web' }, event: 'deploy', id: '7' },
-      { data: 'a\nb', event: 'error', id: '7' },
-    ]);
+    assert.deepEqual(
+      (await eventsOf(engine, 'live')).map(({ sse }) => sse),
+      [
+        { data: { app: 'web' }, event: 'deploy', id: '7' },
+        { data: 'a\nb', event: 'error', id: '7' },
+      ],
+    );
     assert.equal(server.requests[0].headers.authorization, 'Bearer k3y-value');
   });
 
@@ -50,14 +55,22 @@ describe('An event stream', () => {
   });
 
   it('keeps its place across a restart, and tells a replay from a new event with an old id', async () => {
-    const { server, engine } = await startStream(['id: é1\ndata: a\n\n', 'id: é1\ndata: a\n\nid: é1\ndata: b\n\n']);
+    const { server, engine } = await startStream([
+      'id: é1\ndata: a\n\n',
+      'id: é1\ndata: a\n\nid: é1\ndata: b\n\n',
+    ]);
     await engine.finished('live');
     assert.deepEqual(await results(await engine.restart(), 2), ['a', 'b']);
     assert.equal(Buffer.from(server.requests[1].headers['last-event-id'], 'latin1').toString(), 'é1');
   });
 
   it('backs off through 5xx and 429, reports a 401, and stops on a 204', async () => {
-    const answers = [{ status: 502 }, { status: 429, headers: { 'retry-after': '50' } }, { status: 401 }, { status: 204 }];
+    const answers = [
+      { status: 502 },
+      { status: 429, headers: { 'retry-after': '50' } },
+      { status: 401 },
+      { status: 204 },
+    ];
     const { server, time, engine, shows } = await startStream(answers);
     await shows(/answered 502/);
     assert.equal((await engine.row('live')).problem, null);
@@ -75,7 +88,10 @@ describe('An event stream', () => {
   it('records a message that is too large, and goes on', async () => {
     const { engine } = await startStream([`data: ${'x'.repeat(2e6)}\ndata: more\n\ndata: next\n\n`]);
     const runs = await engine.finished('live', 2);
-    assert.deepEqual(runs.map(({ reason, result }) => reason ?? result), ['too_large', 'next']);
+    assert.deepEqual(
+      runs.map(({ reason, result }) => reason ?? result),
+      ['too_large', 'next'],
+    );
   });
 
   it('waits for room in the queue, and loses nothing', async () => {
@@ -87,16 +103,28 @@ describe('An event stream', () => {
 
   it('counts a flood of filtered events in one record', async () => {
     const only_when = [{ value: 'sse.data', equals: 'wanted' }];
-    const { engine } = await startStream([`${'data: noise\n\n'.repeat(2000)}data: wanted\n\n`], {}, { rest: { only_when } });
+    const { engine } = await startStream(
+      [`${'data: noise\n\n'.repeat(2000)}data: wanted\n\n`],
+      {},
+      { rest: { only_when } },
+    );
     const runs = await engine.finished('live', 2);
-    assert.deepEqual(runs.map(({ status, count }) => [status, count]), [['skipped', 2000], ['ran', 1]]);
+    assert.deepEqual(
+      runs.map(({ status, count }) => [status, count]),
+      [
+        ['skipped', 2000],
+        ['ran', 1],
+      ],
+    );
   });
 
   it('reads the same however its lines end and its bytes are split', () => {
-    const text = '\uFEFF: hi\nretry: 250\nid: 1\nevent: é\ndata:  a\ndata\n\n\ndata:\n\nevent: none\n\nid\n\n';
+    const text =
+      '\uFEFF: hi\nretry: 250\nid: 1\nevent: é\ndata:  a\ndata\n\n\ndata:\n\nevent: none\n\nid\n\n';
     const check = (ending, size) => {
       const [bytes, reader, messages] = [Buffer.from(text.replaceAll('\n', ending)), new MessageReader(), []];
-      for (let at = 0; at < bytes.length; at += size) messages.push(...reader.read(bytes.subarray(at, at + size)));
+      for (let at = 0; at < bytes.length; at += size)
+        messages.push(...reader.read(bytes.subarray(at, at + size)));
       assert.equal(reader.retry, 250);
       assert.deepEqual(messages, [
         { id: '1', event: 'é', data: ' a\n' },
@@ -104,6 +132,8 @@ describe('An event stream', () => {
         { id: '', event: 'message' },
       ]);
     };
-    fc.assert(fc.property(fc.constantFrom('\n', '\r', '\r\n'), fc.integer({ min: 1, max: 30 }), check), { seed: 1 });
+    fc.assert(fc.property(fc.constantFrom('\n', '\r', '\r\n'), fc.integer({ min: 1, max: 30 }), check), {
+      seed: 1,
+    });
   });
 });

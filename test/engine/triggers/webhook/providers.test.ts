@@ -247,7 +247,10 @@ describe('Webhook providers', () => {
       [await hook.send(message('Notification')), await hook.send(message('Notification'))],
       [202, 200],
     );
-    assert.deepEqual(hook.requests.map(({ url }) => url), ['/key.pem', '/key.pem', '/?Action=ConfirmSubscription']);
+    assert.deepEqual(
+      hook.requests.map(({ url }) => url),
+      ['/key.pem', '/key.pem', '/?Action=ConfirmSubscription'],
+    );
     assert.deepEqual([...new Set(hook.tunnels)], ['sns.eu-west-1.amazonaws.com:443']);
     assert.deepEqual(
       (await hook.finished('hook')).map(({ result }) => result),
