@@ -10,6 +10,7 @@ import { startModelServer } from '../support/model-server.ts';
 import { startCli } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { useEditor } from './support/editor.ts';
+import { FormDriver } from './support/form.ts';
 import { PATIENCE } from './support/window.ts';
 
 const HOSTILE = '![x](http://127.0.0.1/x.png) [y](command:z) <b>z</b>';
@@ -133,11 +134,7 @@ describe('the chat, and the command beyond the window', () => {
       await say('/list');
       await response().getByRole('listitem').filter({ hasText: HOSTILE }).waitFor();
       await say('/create every morning at 8:00 AM, tell me if the price is below 500 €');
-      await editor.window
-        .webview()
-        .getByText(/At 08:00/)
-        .first()
-        .waitFor();
+      await new FormDriver(editor.window).region('Summary').getByText(/08:00/).first().waitFor();
       assert.deepEqual(editor.model.requests, []);
       await editor.window.command('workbench.action.closeAllEditors');
     });
@@ -259,23 +256,6 @@ describe('the chat, and the command beyond the window', () => {
       await until(() => !existsSync(join(editor.home, 'service')), PATIENCE);
       assert.match(readFileSync(`${systemctl}.calls`, 'utf8'), /disable --now/);
     });
-  });
-
-  it('folds a big group of the tree into parts', async () => {
-    const ids = Array.from({ length: 120 }, (_, n) => `zz-${100 + n}`);
-    const hooks = Object.fromEntries(ids.map((id) => [id, { when: { run_failed: {} }, enabled: false }]));
-    editor.write(hooks);
-    await editor.window.command('unprompted.automations.focus');
-    await until(async () => {
-      await editor.window.command('list.focusLast');
-      return editor.window.treeRow(/zz-200 – zz-219.*20 more/).isVisible();
-    });
-    await editor.window.treeRow('20 more').click();
-    await editor.window.command('list.focusLast');
-    await editor.window.treeRow(/^zz-219/).waitFor();
-    await editor.window.screenshot('parts');
-    for (const id of ids) rmSync(join(editor.home, `automations/${id}.yaml`));
-    await editor.window.treeRow('Build').waitFor();
   });
 
   describe('`serve`', () => {

@@ -21,7 +21,8 @@ describe('the native views', () => {
   const editor = useEditor({ trusted: false, viewport: { width: 1280, height: 1000 } });
   let window, api;
 
-  const rowsIn = (view) => window.page.getByRole('tree', { name: view }).getByRole('treeitem');
+  const tree = (name) => window.page.getByRole('tree', { name });
+  const rowsIn = (view) => tree(view).getByRole('treeitem');
   const row = (text, view = 'Automations') => rowsIn(view).filter({ hasText: text }).first();
   const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
   const expand = (text, view) => row(text, view).locator('.monaco-tl-twistie').click();
@@ -32,6 +33,19 @@ describe('the native views', () => {
   async function add(definitions) {
     editor.write(definitions);
     for (const [id, { name = id }] of Object.entries(definitions)) await row(name).waitFor();
+  }
+
+  /** The notice of this automation. What is left of an earlier test may share a notification with it. */
+  async function notice(name) {
+    const toast = window.notification(name);
+    if (/\d notices/.test(await toast.innerText())) {
+      await press(toast, 'Show All');
+      await window.pick(name);
+    }
+    return window
+      .notifications()
+      .filter({ hasText: name, hasNotText: /\d notices/ })
+      .first();
   }
 
   async function answer(prompt, text) {
@@ -116,6 +130,27 @@ describe('the native views', () => {
     }
   });
 
+  // Before any other notice, since one that follows closely on another is held back for a while.
+  it('shows no notice while muted, and offers Retry for a failure', async () => {
+    await add({
+      hushed: printing('Hushed', 'x', { notify: 'always' }),
+      failing: { name: 'Failing', when: BY_HAND, do: { command: node('process.exit(3)') } },
+    });
+    await window.setting('unprompted.notices.muted', true);
+    await api.runNow('hushed');
+    await window.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /1 unread result/ })
+      .waitFor();
+    await window.setting('unprompted.notices.muted', undefined);
+    await api.runNow('failing');
+    await window.notification('Failing').waitFor();
+    assert.equal(await window.notification('Hushed').count(), 0);
+    await window.statusItem('1 failed').waitFor();
+    await press(window.notification('Failing'), 'Retry');
+    await until(async () => (await lastRun('failing')).cause === 'retry');
+  });
+
   it('groups rows, and runs, pauses, stops and deletes from them', async () => {
     await add({
       greet: printing('Greet', 'hello there'),
@@ -161,6 +196,18 @@ describe('the native views', () => {
     }
   });
 
+  it('folds a big group into parts', async () => {
+    const ids = Array.from({ length: 102 }, (_, n) => `n${100 + n}`);
+    editor.write(Object.fromEntries(ids.map((id) => [id, { when: BY_HAND }])));
+    await row(/^Schedules\s*102/).waitFor();
+    await tree('Automations').press('End');
+    await row(/n200 – n201.*2 more/).click();
+    await until(async () => {
+      await tree('Automations').press('End');
+      return row(/^n201/).isVisible();
+    });
+  });
+
   it('says why a box stays clear when the file turns the automation off', async () => {
     await add({ off: printing('Dormant', 'x', { enabled: false }) });
     await row('Dormant').getByRole('checkbox').click();
@@ -204,9 +251,9 @@ describe('the native views', () => {
   it('keeps hostile text as text in a tooltip and a notice, and counts it unread', async () => {
     await add({ hostile: printing(HOSTILE, HOSTILE, { notify: 'always' }) });
     await api.runNow('hostile');
-    const notice = window.notification('**bold**');
-    await notice.waitFor();
-    assert.equal(await notice.locator('.notification-list-item-message a').count(), 0);
+    const toast = await notice('**bold**');
+    await toast.waitFor();
+    assert.equal(await toast.locator('.notification-list-item-message a').count(), 0);
     await row('**bold**')
       .locator('.label-name')
       .hover({ position: { x: 5, y: 5 } });
@@ -223,24 +270,11 @@ describe('the native views', () => {
     await until(async () => (await api.status()).unread === 0);
   });
 
-  it('offers Retry for a failure, groups a burst, and can be muted', async () => {
+  it('groups a burst of notices', async () => {
     const ids = ['a', 'b', 'c', 'd'];
-    await add({
-      failing: { name: 'Failing', when: BY_HAND, do: { command: node('process.exit(3)') } },
-      ...Object.fromEntries(ids.map((id) => [id, printing(`Burst ${id}`, id, { notify: 'always' })])),
-    });
-    await window.setting('unprompted.notices.muted', true);
-    await api.waitFor((await api.runNow('a')).id);
-    await row('Burst a', 'Inbox').waitFor();
-    await window.setting('unprompted.notices.muted', undefined);
-    await api.runNow('failing');
-    await window.notification('Failing').waitFor();
-    assert.equal(await window.notification('Burst a').count(), 0);
-    await window.statusItem('1 failed').waitFor();
-    await press(window.notification('Failing'), 'Retry');
-    await until(async () => (await lastRun('failing')).cause === 'retry');
+    await add(Object.fromEntries(ids.map((id) => [id, printing(`Burst ${id}`, id, { notify: 'always' })])));
     await Promise.all(ids.map((id) => api.runNow(id)));
-    await press(window.notification(/\d notices/), 'Show All');
+    await press(window.notification(/\d notices.*Burst/), 'Show All');
     await window.pick('Burst');
     await window.notification(/Burst (\w): \1/).waitFor();
   });
@@ -251,7 +285,7 @@ describe('the native views', () => {
     const answers = [{ call: 'write_file', input: { path: 'note.txt', content: 'x' } }, 'I could not.'];
     editor.model.answer = () => answers.shift();
     await api.runNow('scribe');
-    await press(window.notification('write_file'), 'Allow write_file');
+    await press(await notice('Scribe'), 'Allow write_file');
     await until(async () => (await api.show('scribe')).text.includes('write_file'));
   });
 

@@ -25,8 +25,6 @@ function earlierMessages({ history }: vscode.ChatContext): vscode.LanguageModelC
 
 /** Answers `@unprompted`. */
 export class Participant {
-  private chats = 0;
-
   constructor(
     private readonly api: EngineApi,
     private readonly wording: Wording,
@@ -103,14 +101,12 @@ export class Participant {
 
   /** Only the model's own time counts: a confirmation that nobody answers must hold no run back. */
   private async whileChatting<Result>(work: () => Promise<Result>): Promise<Result> {
-    const tell = (): void => void this.api.setChatting(this.chats > 0).catch(() => undefined);
-    this.chats++;
-    tell();
+    const tell = (chatting: boolean): void => void this.api.setChatting(chatting).catch(() => undefined);
+    tell(true);
     try {
       return await work();
     } finally {
-      this.chats--;
-      tell();
+      tell(false);
     }
   }
 }
