@@ -1,4 +1,4 @@
-/** The two wire formats of the scripted model: how a request is read, and how a reply is written. */
+/** The wire formats of the scripted model: how a request is read, and how a reply is written. */
 
 const partsOf = (content) =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
@@ -109,4 +109,31 @@ export const anthropic = {
       ...reply.calls.map(({ id, name, input }) => ({ type: 'tool_use', id, name, input })),
     ],
   }),
+};
+
+const line = (message, rest = {}) =>
+  `${JSON.stringify({ message: { role: 'assistant', content: '', ...message }, done: false, ...rest })}\n`;
+
+export const ollama = {
+  read: (body) => ({
+    ...openai.read(body),
+    // Its images carry no type.
+    images: body.messages.flatMap(({ images = [] }) =>
+      images.map((image) => `data:image/png;base64,${image}`),
+    ),
+  }),
+  start: () => [],
+  text: (content) => line({ content }),
+  end: ({ calls, cut, tokens }) => [
+    ...calls.map(({ name, input }) => line({ tool_calls: [{ function: { name, arguments: input } }] })),
+    line(
+      {},
+      {
+        done: true,
+        done_reason: cut === 'length' ? cut : 'stop',
+        prompt_eval_count: tokens - 1,
+        eval_count: 1,
+      },
+    ),
+  ],
 };

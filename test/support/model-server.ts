@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterTest } from './cleanup.ts';
-import { anthropic, openai } from './model-protocols.ts';
+import { anthropic, ollama, openai } from './model-protocols.ts';
 
 /**
  * A scripted model on loopback. It speaks OpenAI Chat Completions and Anthropic Messages, streamed or not,
- * and lists its models as OpenAI and Ollama do.
+ * streams Ollama's own chat, and lists its models as OpenAI and Ollama do.
  *
  * `script` is a reply, a list of replies of which the last repeats, or `(request, index) => reply`, which may
  * be async. A reply is text, or an object with any of:
@@ -54,7 +54,7 @@ async function answer({ script, models, requests }, incoming, response) {
   const names = Object.keys(models);
   if (path === '/api/tags') return send(response, 200, { models: names.map((name) => ({ name })) });
   if (path === '/v1/models') return send(response, 200, { data: names.map((id) => ({ id })) });
-  const protocol = { '/v1/chat/completions': openai, '/v1/messages': anthropic }[path];
+  const protocol = { '/v1/chat/completions': openai, '/v1/messages': anthropic, '/api/chat': ollama }[path];
   if (!protocol && path !== '/api/show') return send(response, 404, errorBody(`No route ${path}`));
   const body = await json(incoming);
   const capabilities = models[body.model] ?? models[`${body.model}:latest`];
@@ -69,7 +69,8 @@ async function answer({ script, models, requests }, incoming, response) {
       ? await script(request, index)
       : ([script].flat().at(index) ?? [script].flat().at(-1));
   const given = typeof scripted === 'string' ? { text: scripted } : scripted;
-  if (given.status) return send(response, given.status, errorBody(given.error ?? 'Scripted failure'));
+  const { status, error = 'Scripted failure' } = given;
+  if (status) return send(response, status, protocol === ollama ? { error } : errorBody(error));
   const reply = {
     tokens: 20,
     text: given.json === undefined ? '' : JSON.stringify(given.json),

@@ -19,6 +19,10 @@ export function cutOff(id: string): RunError {
   return new RunError('cut_off', `The answer of ${id} was cut off midway`, { passing: true });
 }
 
+export function cutAtLength(id: string): RunError {
+  return new RunError('cut_off', `The answer of ${id} was cut off at the model's own length limit`);
+}
+
 function failure(id: string, message: string, passing: boolean): RunError {
   if (MEMORY_WORDS.test(message)) return new RunError(OUT_OF_MEMORY, `${id} ran out of memory: ${message}`);
   return new RunError('model_error', `${id} failed: ${message}`, { passing });

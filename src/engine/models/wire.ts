@@ -6,7 +6,8 @@ import { parseJson } from '../../schema/parse-json.ts';
 import { HttpClient } from '../net/client.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
-import { cutOff, serverFault } from './faults.ts';
+import { cutAtLength, cutOff, serverFault } from './faults.ts';
+import { callOllama } from './ollama.ts';
 import type { Provider } from './providers.ts';
 
 export interface WireCall {
@@ -29,7 +30,7 @@ async function clientFor(
     return createAnthropic({ baseURL: provider.url, apiKey: key ?? 'none', fetch })(model);
   }
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const baseURL = provider.api === 'ollama' ? `${provider.url}/v1` : provider.url;
+  const baseURL = provider.url;
   return createOpenAICompatible({ name: 'server', baseURL, apiKey: key, fetch, includeUsage: true })(model);
 }
 
@@ -82,8 +83,7 @@ async function readAnswer(
     } else if ('delta' in part) call.onPiece({ hidden: part.delta });
   }
   if (finish === undefined || finish === 'error') throw cutOff(id);
-  if (finish === 'length')
-    throw new RunError('cut_off', `The answer of ${id} was cut off at the model's own length limit`);
+  if (finish === 'length') throw cutAtLength(id);
   if (finish === 'content-filter') throw new RunError('model_refused', `${id} declined to answer`);
   return answer;
 }
@@ -94,9 +94,10 @@ export async function callServer(
   services: Services,
 ): Promise<ModelAnswer> {
   const id = `${call.provider.name}/${request.model}`;
-  const client = await clientFor(call, request.model, services);
   const tools = request.tools.map((tool) => ({ type: 'function' as const, ...tool }));
   try {
+    if (call.provider.api === 'ollama') return await callOllama(request, call, id, services);
+    const client = await clientFor(call, request.model, services);
     const { stream } = await client.doStream({
       prompt: [{ role: 'system', content: request.system }, ...request.messages.map(toWire)],
       tools: tools.length > 0 ? tools : undefined,

@@ -11,7 +11,7 @@ import { PNG } from '../../support/sample-files.ts';
 import { until } from '../../support/until.ts';
 
 describe('The agent loop', () => {
-  for (const api of ['openai', 'anthropic']) {
+  for (const api of ['openai', 'anthropic', 'ollama']) {
     it(`renames a screenshot by its content, over the ${api} protocol`, async () => {
       const { model, engine, cwd } = await startAgent({
         files: { 'shot.png': PNG },
