@@ -121,6 +121,23 @@ describe('outside text and an unrestricted agent', () => {
     );
   });
 
+  it('counts what an agent can fetch as outside text, also in its result', () => {
+    const reader = { id: 'read', agent: { instructions: 'Read https://example.com/news' } };
+    for (const action of [
+      { agent: runner('Work'), hosts: '*' },
+      { agent: { instructions: 'Work', acp: 'codex' }, hosts: '*' },
+      { agent: runner('Work'), hosts: 'example.com' },
+      { agent: runner('Follow https://example.com/guide') },
+      { steps: [reader, { id: 'act', agent: runner('{{steps.read.result}}') }] },
+    ])
+      assert.match(faults({ do: action }), WAIVER);
+    for (const action of [
+      { agent: { instructions: 'Work', tools: [{ run: 'git log *' }] }, hosts: '*' },
+      { agent: runner('Start the app, and check http://localhost:3000') },
+    ])
+      assert.equal(faults({ do: action }), '');
+  });
+
   it('takes consent on the automation, beside the action or in the agent', () => {
     const consent = { allow_untrusted_input: true };
     const agent = runner('{{text}}');

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../../schema/errors.ts';
 import type { Agent } from '../../schema/files/agent.ts';
 import type { ActionSettings } from '../../schema/kinds.ts';
+import { hostsNamedIn } from '../../schema/own-hosts.ts';
 import { listOf } from '../../schema/words.ts';
 import type { PreviewContext } from '../actions/action.ts';
 import { isInside } from '../definitions/covered-files.ts';
@@ -17,7 +18,6 @@ import { holdsCredentials } from '../tools/credentials.ts';
 import { describeHosts } from '../tools/fetch.ts';
 import { LONGEST_MEMORY, recall } from '../tools/memory.ts';
 import { namedPaths } from '../tools/named-paths.ts';
-import { hostsNamedIn } from '../tools/own-hosts.ts';
 import { Permissions } from '../tools/permissions.ts';
 
 type Settings = ActionSettings<'agent'>;

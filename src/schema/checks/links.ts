@@ -20,7 +20,7 @@ import {
   type Origin,
   type Origins,
 } from './origins.ts';
-import { unrestrictedBy } from './unrestricted.ts';
+import { outsideHostOf, riskOf } from './unrestricted.ts';
 import { valueInHost } from './urls.ts';
 
 const DEEPEST_CALL = 32;
@@ -62,7 +62,7 @@ class LinkCheck {
     if ('steps' in action && action.steps) return this.steps(action.steps, action.output, place);
     if (workflow) return this.call(workflow, place);
     const given = worst([place.handed, originOf({ ...action, if: undefined }, place.origins)]);
-    if (agent) this.agent(agent, given, place);
+    const fetches = agent && this.agent(agent, given, place);
     const host = http && !place.hosts?.length && valueInHost(http.url);
     if (host)
       this.report(
@@ -71,7 +71,7 @@ class LinkCheck {
         `{{${host}}} would choose the host. List the hosts that it may be in "hosts", beside the action`,
       );
     // Whatever reads outside text can be talked into answering anything.
-    return http || (agent && place.hosts?.length) || given !== OWN ? OUTSIDE : OWN;
+    return http || fetches || given !== OWN ? OUTSIDE : OWN;
   }
 
   private report(place: Place, keys: Path, message: string, code?: string): void {
@@ -145,7 +145,8 @@ class LinkCheck {
     return `Workflows call each other in a cycle: ${cycle.join(' → ')}`;
   }
 
-  private agent(agent: ActionSettings<'agent'>, given: Origin, place: Place): void {
+  /** Gives whether it can fetch outside text. */
+  private agent(agent: ActionSettings<'agent'>, given: Origin, place: Place): boolean {
     const file =
       agent.name === undefined ? undefined : this.shelf.agent(resolveName(place.scope, agent.name));
     if (agent.name !== undefined && !file)
@@ -159,19 +160,21 @@ class LinkCheck {
         ['agent', 'folders'],
         `${confinement} "folders": the sender would choose which files it reaches`,
       );
-    if (agent.allow_untrusted_input ?? place.allowed) return;
-    if (worst([given, originOf(file?.instructions, place.origins)]) === OWN) return;
-    const opening = unrestrictedBy(
-      [...(agent.tools ?? []), ...(file?.tools ?? [])],
-      place.hosts,
-      agent.acp !== undefined,
-    );
-    if (opening)
+    const fetchesFrom = outsideHostOf(place.hosts, [agent.instructions, file?.instructions ?? '']);
+    const risk = riskOf({
+      tools: [...(agent.tools ?? []), ...(file?.tools ?? [])],
+      isAcp: agent.acp !== undefined,
+      hosts: place.hosts,
+      isGivenOutsideText: worst([given, originOf(file?.instructions, place.origins)]) !== OWN,
+      fetchesFrom,
+    });
+    if (risk && !(agent.allow_untrusted_input ?? place.allowed))
       this.report(
         place,
         ['agent'],
-        `This agent is given outside text, which could steer it, and ${opening}. Narrow that, or accept the risk with allow_untrusted_input: true`,
+        `This agent ${risk}. Narrow that, or accept the risk with allow_untrusted_input: true`,
       );
+    return fetchesFrom !== undefined;
   }
 }
 

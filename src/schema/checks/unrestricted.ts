@@ -1,6 +1,7 @@
 /** Whether an agent could run any code or reach any host. */
 import { splitCommand } from '../command-line.ts';
 import type { ToolGrant } from '../files/action.ts';
+import { hostsNamedIn } from '../own-hosts.ts';
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`);
 
@@ -22,6 +23,8 @@ const OPEN_SUBCOMMANDS = oneOf(`
   clone fetch pull push remote ls-remote archive rebase bisect submodule difftool mergetool filter-branch grep`);
 const PACKAGE_SCRIPT = /^(?:npm|pnpm|yarn) run$/;
 
+const THIS_COMPUTER = /^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?$/i;
+
 const isFree = (word: string | undefined): boolean => word !== undefined && /[*?]/.test(word);
 
 export function allowsAnyCode(pattern: string): boolean {
@@ -36,16 +39,40 @@ export function allowsAnyCode(pattern: string): boolean {
   return TOOLBOXES.test(program) && (isOpen || OPEN_SUBCOMMANDS.test(first));
 }
 
-/** The first thing that leaves an agent unrestricted, in words. */
-export function unrestrictedBy(
-  tools: ToolGrant[],
-  hosts: string[] | undefined,
-  isAcp: boolean,
-): string | undefined {
+function anyCodeBy(tools: ToolGrant[], isAcp: boolean): string | undefined {
   if (isAcp) return 'an "acp" agent is not confined';
   if (tools.includes('run')) return '"run" lets it run any command';
   for (const tool of tools)
     if (typeof tool !== 'string' && allowsAnyCode(tool.run))
       return `the pattern "${tool.run}" lets it run any code or reach any host`;
-  return hosts?.includes('*') ? 'hosts: ["*"] lets it reach any host' : undefined;
+  return undefined;
+}
+
+/** A host from which an agent can fetch what others wrote. */
+export function outsideHostOf(hosts: string[] = [], instructions: string[]): string | undefined {
+  return [...hosts, ...hostsNamedIn(instructions)].find((host) => !THIS_COMPUTER.test(host));
+}
+
+export interface AgentReach {
+  tools: ToolGrant[];
+  isAcp: boolean;
+  hosts: string[] | undefined;
+  isGivenOutsideText: boolean;
+  fetchesFrom: string | undefined;
+}
+
+/** How outside text could steer the agent into doing anything at all, in words. */
+export function riskOf({
+  tools,
+  isAcp,
+  hosts,
+  isGivenOutsideText,
+  fetchesFrom,
+}: AgentReach): string | undefined {
+  const anyCode = anyCodeBy(tools, isAcp);
+  const opening = anyCode ?? (hosts?.includes('*') ? 'hosts: ["*"] lets it reach any host' : undefined);
+  if (isGivenOutsideText && opening) return `is given outside text, which could steer it, and ${opening}`;
+  if (!fetchesFrom || !anyCode) return undefined;
+  const source = fetchesFrom === '*' ? 'any host' : fetchesFrom;
+  return `can fetch outside text from ${source}, which could steer it, and ${anyCode}`;
 }

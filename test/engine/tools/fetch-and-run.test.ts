@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fetchGuard } from '../../../src/engine/tools/fetch.ts';
-import { hostsNamedIn } from '../../../src/engine/tools/own-hosts.ts';
+import { hostsNamedIn } from '../../../src/schema/own-hosts.ts';
 import { Refusal } from '../../../src/engine/tools/refusal.ts';
 import { freeArguments } from '../../../src/engine/tools/run-rule.ts';
 import { joinCommand } from '../../../src/schema/command-line.ts';

@@ -1,6 +1,6 @@
 const ADDRESS = /\bhttps?:\/\/([^\s/?#"'`<>()]+)/gi;
 /** Only endings that no common file has: `README.md` and `build.sh` are domain names too. */
-const BARE_NAME =
+export const BARE_NAME =
   /(?<![\w@./{}-])((?:[a-z\d-]+\.)+(?:com|org|net|edu|gov|io|dev|info|co|uk|de|fr|nl|eu|ch|ca|au|jp)|www(?:\.[a-z\d-]+){2,})(?![\w{-]|\.[\w{])/gi;
 
 /** The hosts that the author wrote out. One that a value helps to spell is not among them. */
