@@ -3,6 +3,7 @@
  * context nor forbid shortening, and a long prompt silently loses all but a few thousand tokens.
  */
 import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../schema/errors.ts';
 import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import type { ModelAnswer, ModelMessage, ModelRequest } from '../../schema/model.ts';
 import { parseJson } from '../../schema/parse-json.ts';
@@ -31,6 +32,16 @@ interface Chunk {
   done_reason?: string;
   prompt_eval_count?: number;
   eval_count?: number;
+}
+
+/** The context was too small. `overflow` is what to fail with if no larger one helps. */
+interface Overflow {
+  overflow: RunError;
+}
+
+function promptTooLong(id: string): RunError {
+  const advice = 'Give it less, or choose a model with a longer context';
+  return new RunError('limit', `The prompt is longer than ${id} can read. ${advice}`);
 }
 
 function toWire(message: ModelMessage): JsonObject {
@@ -69,7 +80,7 @@ async function* chunksOf(response: Response): AsyncGenerator<Chunk> {
   if (isObject(last)) yield last as Chunk;
 }
 
-async function readAnswer(response: Response, call: WireCall, id: string): Promise<ModelAnswer> {
+async function readAnswer(response: Response, call: WireCall, id: string): Promise<ModelAnswer | Overflow> {
   if (!response.ok) {
     const body = await response.text();
     const said = (parseJson(body) as Chunk | null | undefined)?.error;
@@ -86,7 +97,7 @@ async function readAnswer(response: Response, call: WireCall, id: string): Promi
       answer.calls.push({ id: callId, name: called.name, input: called.arguments ?? {} });
   }
   if (!last?.done) throw cutOff(id);
-  if (last.done_reason === 'length') throw cutAtLength(id);
+  if (last.done_reason === 'length') return { overflow: cutAtLength(id) };
   return { ...answer, tokens: (last.prompt_eval_count ?? 0) + (last.eval_count ?? 0) };
 }
 
@@ -110,18 +121,15 @@ export async function callOllama(
     shift: false,
   };
   const context = contextFor(request);
-  for (let doublings = 0; doublings <= MOST_DOUBLINGS; doublings++) {
+  const { fetch } = services.shared(HttpClient);
+  for (let doublings = 0; ; doublings++) {
     const body = JSON.stringify({ ...chat, options: { num_ctx: context * 2 ** doublings } });
-    try {
-      const { fetch } = services.shared(HttpClient);
-      const response = await fetch(`${provider.url}/api/chat`, { method: 'POST', headers, body, signal });
-      return await readAnswer(response, call, id);
-    } catch (error) {
-      if (!(error instanceof Error && TOO_LONG.test(error.message))) throw error;
-    }
+    const response = await fetch(`${provider.url}/api/chat`, { method: 'POST', headers, body, signal });
+    const answer = await readAnswer(response, call, id).catch((error: unknown) => {
+      if (!TOO_LONG.test(messageOf(error))) throw error;
+      return { overflow: promptTooLong(id) };
+    });
+    if (!('overflow' in answer)) return answer;
+    if (doublings === MOST_DOUBLINGS) throw answer.overflow;
   }
-  throw new RunError(
-    'limit',
-    `The prompt is longer than ${id} can read. Give it less, or choose a model with a longer context`,
-  );
 }
