@@ -9,6 +9,8 @@ export interface Checkout {
   repository: string;
 }
 
+export const worktreesFolderOf = (home: string): string => join(realPathOf(home), 'worktrees');
+
 /** The worktrees that are in use. */
 export class Checkouts {
   readonly live = new Set<Checkout>();

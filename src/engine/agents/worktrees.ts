@@ -3,8 +3,8 @@
  * they do. Each is on record before it is made, so one that a crash left behind is settled in the same way.
  */
 import { randomUUID } from 'node:crypto';
-import { existsSync, rmdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../schema/errors.ts';
 import { idFromName } from '../../schema/identity.ts';
@@ -15,7 +15,7 @@ import { runProcess } from '../processes/run-process.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
 import { ENGINE, State } from '../store/state.ts';
-import type { Checkout } from './checkouts.ts';
+import { worktreesFolderOf, type Checkout } from './checkouts.ts';
 
 const MOST_LEFT_AS_FOLDERS = 10;
 const NESTED_REPOSITORY = /^:\d+ 160000 /m;
@@ -38,7 +38,7 @@ export class Worktrees {
 
   constructor(private readonly services: Services) {
     this.state = new State(services.store, ENGINE, 'worktrees');
-    this.root = join(realPathOf(services.home), 'worktrees');
+    this.root = worktreesFolderOf(services.home);
   }
 
   /** Once for each engine, before it makes any. */
@@ -154,7 +154,8 @@ export class Worktrees {
       );
       this.services.signal.throwIfAborted();
       await this.services.store.write(() => this.state.delete(path));
-      if (this.state.entries().length === 0 && existsSync(this.root)) rmdirSync(this.root);
+      // It stays if something else is in it, such as a file manager's own file.
+      if (this.state.entries().length === 0) await rmdir(this.root).catch(() => undefined);
     });
   }
 

@@ -7,10 +7,13 @@ import { parseJson } from '../../schema/parse-json.ts';
 import type { ChangedFile, ModelsApi } from '../../schema/rpc/models.ts';
 import { isOver, type FileChange, type Run } from '../../schema/run.ts';
 import { MB, SECOND } from '../../schema/units.ts';
+import { worktreesFolderOf } from '../agents/checkouts.ts';
+import { isInside } from '../definitions/covered-files.ts';
 import { readIfPresent, writeDurably } from '../disk.ts';
 import type { Services } from '../services.ts';
 import { exists, FOLDERS_MADE, LARGEST_KEPT, moveWithoutReplacing } from './changes.ts';
 import { readBytes } from './content.ts';
+import { walk } from './walk.ts';
 
 const LARGEST_DIFFED = 2 * MB;
 const DIFF_DEADLINE = SECOND;
@@ -33,6 +36,14 @@ function netChanges(changes: FileChange[]): FileChange[] {
     }
   }
   return [...net].filter(({ from, before, after }) => from ?? before ?? after);
+}
+
+/** The files that undoing this change touches. For a folder that was moved, all that it holds, in both places. */
+async function pathsOf({ path, from }: FileChange): Promise<string[]> {
+  const routes = [''];
+  if (from && exists(path) && (await lstat(path)).isDirectory())
+    for await (const { route } of walk(path, () => true)) routes.push(route);
+  return (from ? [path, from] : [path]).flatMap((top) => routes.map((route) => join(top, route)));
 }
 
 export class ChangedFiles {
@@ -74,7 +85,9 @@ export class ChangedFiles {
     for (const [place, change] of [...this.changes.entries()].toReversed()) {
       if (this.undone.has(place)) continue;
       try {
+        const paths = await pathsOf(change);
         await this.revert(change);
+        this.services.events.emit('filesRestored', paths);
         restored.add(change.from ?? change.path);
         writeDurably(join(this.folder, UNDONE), JSON.stringify([...this.undone.add(place)]));
       } catch (error) {
@@ -86,6 +99,8 @@ export class ChangedFiles {
   }
 
   private async revert({ path, from, before, after }: FileChange): Promise<void> {
+    if (isInside(worktreesFolderOf(this.services.home), from ?? path))
+      throw new Error("It was changed in a worktree, not in your checkout. Delete the run's branch instead");
     const present = exists(path);
     if (!present && (from ?? (before && after))) throw new Error('It has been moved or deleted since');
     if (from) return moveWithoutReplacing(path, from);

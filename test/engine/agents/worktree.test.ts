@@ -48,8 +48,17 @@ describe('Worktrees', () => {
     );
   });
 
+  it('leave Undo nothing to do, and it says why', async () => {
+    const agent = { tools: ['delete_file'] };
+    const { engine, call } = await startAgent({ cwd: repository().cwd, agent, beside: { worktree: true } });
+    const { run } = await call(['delete_file', { path: 'sub/a.txt' }]);
+    const { restored, kept } = await engine.api.undo(run.id);
+    assert.deepEqual([restored, existsSync(join(engine.home, 'worktrees'))], [[], false]);
+    assert.match(kept[0].why, /in a worktree/);
+  });
+
   it('leave nothing on disk after 200 runs but a branch for each that changed something', async function () {
-    this.timeout(240_000);
+    this.timeout(120_000);
     const { cwd, git, branches } = repository();
     const queue = { overlap: true };
     const automations = {
