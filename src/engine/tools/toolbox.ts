@@ -5,9 +5,10 @@ import { RunError } from '../run-error.ts';
 import { fetchPage } from './fetch.ts';
 import type { McpServer } from './mcp.ts';
 import { memory } from './memory.ts';
-import { listFiles, readFile, searchFiles } from './reading.ts';
+import { listFiles, readFile } from './reading.ts';
 import { runCommand } from './run.ts';
 import { scheduleNextRun } from './schedule-next-run.ts';
+import { searchFiles } from './search.ts';
 import type { Tool, ToolContext } from './tool.ts';
 import { deleteFile, editFile, moveFile, writeFile } from './writing.ts';
 

@@ -13,6 +13,7 @@ import { holdsCredentials } from '../../../src/engine/tools/credentials.ts';
 import { outcomesOf, startAgent } from '../../support/agent.ts';
 import { tempFolder } from '../../support/folders.ts';
 import { pdfOf } from '../../support/sample-files.ts';
+import { until } from '../../support/until.ts';
 
 const agent = { tools: ['write_file', 'edit_file', 'move_file', 'delete_file'] };
 const read = (path) => ['read_file', { path }];
@@ -49,6 +50,22 @@ describe('File tools', () => {
     assert.match(start.output, /use offset 39800\)$/);
     assert.match(rest.output, /xEND$/);
     assert.match(binary.output, /is not text/);
+  });
+
+  it('searches many files in order, also those in UTF-16, and stops at 100 lines', async () => {
+    const names = Array.from({ length: 150 }, (_, index) => `many/${100 + index}.txt`);
+    const files = {
+      ...Object.fromEntries(names.map((name) => [name, 'needle'])),
+      'wide.txt': Buffer.from('\uFEFFGrüße', 'utf16le'),
+    };
+    const { call } = await startAgent({ files });
+    const [many, wide] = await call(
+      ['search_files', { query: 'needle' }],
+      ['search_files', { query: 'GRÜ' }],
+    );
+    assert.deepEqual(many.output.match(/^many[^:]+/gm), names.slice(0, 100));
+    assert.match(many.output, /It stopped here/);
+    assert.equal(wide.output, 'wide.txt:1: Grüße');
   });
 
   it('reads a PDF, and says so if it is damaged', async () => {
@@ -94,6 +111,30 @@ describe('File tools', () => {
     assert.equal(statSync(join(cwd, 'c.txt')).mode, mode);
     assert.ok((await api.changedFiles(run.id)).every(({ undone }) => undone));
     assert.deepEqual(await api.undo(run.id), { restored: [], kept: [] });
+  });
+
+  it("does not set a folder's automation off again by Undo", async () => {
+    const cwd = tempFolder({ 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c', 'dir/d.txt': 'd' });
+    const when = { folder: { path: cwd, recursive: true, settle: 'fast' } };
+    const { model, engine, call } = await startAgent({ cwd, agent, more: { when } });
+    const { run } = await call(
+      write('a.txt'),
+      write('new.txt'),
+      move('b.txt', 'sorted/b.txt'),
+      ['delete_file', { path: 'c.txt' }],
+      move('dir', 'moved'),
+    );
+    model.script = 'Done';
+    const changesSeen = async () => {
+      const passes = (await engine.history('a')).slice(1);
+      const details = await Promise.all(passes.map(({ id }) => engine.api.getRun(id)));
+      return details.flatMap(({ event: { folder } }) => [...folder.changed_paths, ...folder.removed_paths]);
+    };
+    await until(async () => (await changesSeen()).length === 7);
+    await engine.api.undo(run.id);
+    writeFileSync(join(cwd, 'later.txt'), '');
+    await until(async () => (await changesSeen()).includes(join(cwd, 'later.txt')));
+    assert.deepEqual((await changesSeen()).slice(7), [join(cwd, 'later.txt')]);
   });
 
   it('leaves alone, on Undo, what the user has changed since', async () => {
