@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { mkdir, open, writeFile } from 'node:fs/promises';
+import { mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../schema/errors.ts';
 import type { Automation } from '../../schema/files/automation.ts';
 import type { Json } from '../../schema/json.ts';
@@ -9,6 +8,7 @@ import { lookUp, parseTemplate, printValue, type Values } from '../../schema/tem
 import { baseFolderOf, resolvePath } from '../definitions/definition.ts';
 import { realPathOf } from '../definitions/scope-files.ts';
 import { RunError } from '../run-error.ts';
+import { replaceFile } from '../tools/replace-file.ts';
 import type { ActionContext } from './action.ts';
 
 /** A file's name holds 255 bytes, and needs room for the text around the value. */
@@ -67,11 +67,6 @@ function appendInTurn(file: string, text: string): Promise<void> {
   return turn.finally(() => appending.get(file) === turn && appending.delete(file));
 }
 
-function replace(file: string, text: string): Promise<void> {
-  // The library's own write does not notice when a full disk takes only part of the text.
-  return writeFileAtomic(file, '', { tmpfileCreated: (spare) => writeFile(spare, text) });
-}
-
 export async function saveResult(
   save: NonNullable<Automation['save']>,
   result: Json,
@@ -88,7 +83,7 @@ export async function saveResult(
     if (HOME_FILES.test(relative(realPathOf(services.home), file)))
       throw new Error("that is among Unprompted's own files");
     await mkdir(dirname(file), { recursive: true });
-    await (save.append ? appendInTurn(file, text) : replace(file, text));
+    await (save.append ? appendInTurn(file, text) : replaceFile(file, text));
   } catch (error) {
     log({ type: 'note', text: `The result that could not be saved:\n${printed}` });
     throw new RunError('save_failed', `The result could not be saved to ${file}: ${messageOf(error)}`);

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { access, constants, lstat, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { changeFile, exists, moveWithoutReplacing, noteNewFolders, recordChange } from './changes.ts';
 import { readBytes } from './content.ts';
 import { holdsPrivateKey } from './credentials.ts';
 import { Refusal } from './refusal.ts';
+import { replaceFile } from './replace-file.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 import { MOST_WALKED, walk } from './walk.ts';
 
@@ -16,7 +16,7 @@ async function write(file: string, content: string, context: ToolContext): Promi
   await changeFile(file, context, async () => {
     noteNewFolders(file, context);
     await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, content);
+    await replaceFile(file, content);
   });
 }
 
