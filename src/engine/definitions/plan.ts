@@ -6,6 +6,7 @@ import { modelsIn, usesOf, type Uses } from '../../schema/uses.ts';
 import { modelProblem } from '../models/availability.ts';
 import { missingSecret } from '../secrets/secrets.ts';
 import type { Services } from '../services.ts';
+import { serverProblem, serversIn } from '../tools/mcp-settings.ts';
 import type { AutomationDefinition } from './definition.ts';
 import type { Shelves } from './shelves.ts';
 
@@ -62,6 +63,16 @@ export function secretsOf(
   ];
 }
 
+function serverObstacles({ automation, uses, shelves }: Plan, services: Services): Finding[] {
+  return uses.actions.flatMap(({ action: { agent, run_as: runAs }, scope, path }) => {
+    const file = agent?.name === undefined ? undefined : shelves.shelf.agent(resolveName(scope, agent.name));
+    return serversIn([...(agent?.tools ?? []), ...(file?.tools ?? [])]).flatMap((server) => {
+      const message = serverProblem(server, runAs ?? automation.spec.do?.run_as, services);
+      return message ? [{ message, path: [...path, 'agent', 'tools'] }] : [];
+    });
+  });
+}
+
 /** Why its runs would fail as things stand. */
 export function obstaclesTo(plan: Plan, services: Services): Finding[] {
   const secrets = secretsOf(plan, services)
@@ -81,5 +92,5 @@ export function obstaclesTo(plan: Plan, services: Services): Finding[] {
       message: `It follows the automation ${name}, and there is none by that id`,
       path: ['when'],
     }));
-  return [...plan.faults, ...secrets, ...models, ...followed];
+  return [...plan.faults, ...secrets, ...models, ...serverObstacles(plan, services), ...followed];
 }

@@ -3,6 +3,7 @@ import type { ToolGrant } from '../../schema/files/action.ts';
 import { READ_ONLY_TOOLS } from '../../schema/kinds.ts';
 import { listOf } from '../../schema/words.ts';
 import type { Confinement } from './confinement.ts';
+import { serversIn } from './mcp-settings.ts';
 import { Refusal } from './refusal.ts';
 import { checkFreeArgument, freeArguments } from './run-rule.ts';
 
@@ -32,11 +33,8 @@ export class Permissions {
     return this.named.has('run');
   }
 
-  /** The MCP servers of which some tool is listed. */
   get servers(): string[] {
-    return [
-      ...new Set([...this.named].filter((name) => name.includes('/')).map((name) => name.split('/')[0]!)),
-    ];
+    return serversIn([...this.named]);
   }
 
   /** `tool` is a built-in one, or `SERVER/TOOL`. */

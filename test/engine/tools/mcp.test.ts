@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { outcomesOf, startAgent } from '../../support/agent.ts';
 import { afterTest } from '../../support/cleanup.ts';
 import { node } from '../../support/engine.ts';
+import { writeFiles } from '../../support/folders.ts';
 import { freePort } from '../../support/http.ts';
 import { until } from '../../support/until.ts';
 
@@ -68,5 +69,16 @@ describe('MCP tools', () => {
     const { model, engine } = await startAgent({ config, agent: { tools: ['bad/*'] } });
     assert.match((await engine.run('a')).error, /The MCP server bad can't be used.*No token/);
     assert.equal(model.requests.length, 0);
+  });
+
+  it('needs attention while its server, or the secret of that, is missing', async () => {
+    const homeFiles = { 'agents/helper.md': '---\ntools: [wiki/search]\n---\nHelp' };
+    const { model, engine } = await startAgent({ homeFiles, agent: { name: 'helper' } });
+    assert.match((await engine.row('a')).problem, /no MCP server "wiki"/);
+    const wiki = { command: 'wiki-server', env: { TOKEN: '{{secrets.WIKI}}' } };
+    writeFiles(engine.home, { 'config.yaml': { ...model.config, mcp_servers: { wiki } } });
+    await until(async () => /secret WIKI/.test((await engine.row('a')).problem));
+    await engine.services.secrets.set('WIKI', 'token-of-wiki');
+    assert.equal((await engine.row('a')).problem, null);
   });
 });
