@@ -9,7 +9,7 @@ import { makeMemoryFile } from '../tools/memory-file.ts';
 
 export function modelsApi(services: Services, signal: AbortSignal): ModelsApi {
   const { automations, config, home } = services;
-  signal.addEventListener('abort', () => services.shared(Chatting).set(signal, false));
+  signal.addEventListener('abort', () => services.shared(Chatting).end(signal));
 
   async function changesOf(runId: string): Promise<ChangedFiles> {
     return new (await import('../tools/changed-files.ts')).ChangedFiles(services, runId);
@@ -30,7 +30,7 @@ export function modelsApi(services: Services, signal: AbortSignal): ModelsApi {
   return {
     listModels: () => services.shared(KnownModels).listAll(),
     modelsUsedBy,
-    setChatting: async (chatting) => services.shared(Chatting).set(signal, chatting),
+    setChatting: async (chatting) => services.shared(Chatting)[chatting ? 'begin' : 'end'](signal),
     changedFiles: async (runId) => (await changesOf(runId)).list(),
     undo: async (runId) => (await changesOf(runId)).undo(),
     memoryFile: async (ref) => makeMemoryFile(home, automations.find(ref).source.key),

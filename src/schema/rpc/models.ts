@@ -11,7 +11,7 @@ export interface ModelsApi {
   listModels(): Promise<ModelInfo[]>;
   /** The ids of the models that this automation would use, with `auto` and defaults resolved. */
   modelsUsedBy(ref: string): Promise<string[]>;
-  /** The user is chatting, so runs on local models wait until 20 s after the last `false`. */
+  /** Begins or ends one chat. Runs on local models wait until 20 s after each `true` has had its `false`. */
   setChatting(chatting: boolean): Promise<void>;
   changedFiles(runId: string): Promise<ChangedFile[]>;
   /** A file that has changed again since is left alone, and named in `kept`. */

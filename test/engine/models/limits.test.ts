@@ -93,10 +93,13 @@ describe('Model limits and retries', () => {
     assert.equal(model.requests.length, 1);
   });
 
-  it('keeps a local model free while the user chats, and for 20 s after', async () => {
+  it('keeps a local model free while any chat is under way, and for 20 s after', async () => {
     const { time, model, engine, waitsFor } = await setUp('OK');
     const window = await engine.openWindow();
-    await window.api.setChatting(true);
+    const other = await engine.openWindow();
+    for (const chatting of [true, true, true, false]) await window.api.setChatting(chatting);
+    for (const chatting of [true, false, false]) await other.api.setChatting(chatting);
+    other.close();
     await engine.api.runNow('a');
     await waitsFor('chatting');
     await time.pass(MINUTE);
