@@ -22,6 +22,8 @@ export class Transcript {
   /** For each stream, an ending that may turn out to be the start of a secret. */
   private readonly heldBack = new Map<string, Streamed>();
   private cancelSpill: Cancel | undefined;
+  /** The deltas of the answer that is coming, as one. They are never stored: its message will be. */
+  private answerSoFar: Extract<Entry, { type: 'delta' }> | undefined;
 
   constructor(
     private readonly services: Services,
@@ -36,7 +38,7 @@ export class Transcript {
 
   /** The entries that the store does not have yet. */
   pending(): Entry[] {
-    return parseEntries(this.unwritten);
+    return parseEntries(this.unwritten).concat(this.answerSoFar ?? []);
   }
 
   /** Puts all entries so far on disk. */
@@ -89,7 +91,11 @@ export class Transcript {
     if (this.closed) return;
     const entry: Entry = { ...body, at: this.services.clock.now() };
     this.services.events.emit('entry', this.run.id, entry);
-    if (entry.type === 'delta') return;
+    if (entry.type === 'delta') {
+      this.answerSoFar = { ...entry, text: (this.answerSoFar?.text ?? '') + entry.text };
+      return;
+    }
+    this.answerSoFar = undefined;
     this.unwritten += `${JSON.stringify(entry)}\n`;
     if (this.unwritten.length > SPILL_AT) this.trySpill();
     else this.cancelSpill ??= this.services.clock.after(SPILL_AFTER, () => this.trySpill());

@@ -55,11 +55,14 @@ describe('ask', () => {
     });
   }
 
-  for (const provider of ['local', 'anthropic']) {
+  for (const provider of ['local', 'anthropic', 'ollama']) {
     for (const cut of ['drop', 'end', 'length']) {
       it(`fails when ${provider} cuts its answer off (${cut}), and retries only a lost connection`, async () => {
-        const script = [{ text: 'Half an answer', cut }, 'Whole'];
-        const { engine } = await setUp(script, { model: `${provider}/test` }, { retry: {} });
+        const { engine } = await setUp(
+          { text: 'Half an answer', cut },
+          { model: `${provider}/test` },
+          { retry: {} },
+        );
         await engine.api.runNow('a');
         const run = await until(async () => (await engine.history('a')).find(({ error }) => error));
         assert.deepEqual([run.status, run.result], [cut === 'length' ? 'failed' : 'queued', null]);
@@ -68,13 +71,33 @@ describe('ask', () => {
     }
   }
 
+  it('gives Ollama a context that holds the prompt, and fails rather than let it be shortened', async () => {
+    const tooLong = { status: 400, error: 'the input length exceeds the context length' };
+    const ask = { model: 'ollama/test', prompt: 'word '.repeat(12_000) };
+    const { model, engine } = await setUp(
+      [tooLong, { text: 'Re', cut: 'length' }, 'Read it all', tooLong],
+      ask,
+    );
+    assert.equal((await engine.run('a')).result, 'Read it all');
+    assert.deepEqual(
+      model.requests.map(({ body }) => [body.options.num_ctx, body.truncate, body.shift]),
+      [
+        [32_768, false, false],
+        [65_536, false, false],
+        [131_072, false, false],
+      ],
+    );
+    assert.match((await engine.run('a')).error, /longer than ollama\/test can read/);
+  });
+
   it('is running while a slow answer streams, and Stop closes the connection', async () => {
     const { model, engine } = await setUp({ text: 'One two.', hold: new Promise(() => {}) });
     const pieces = [];
     engine.services.events.on('entry', (_id, entry) => entry.type === 'delta' && pieces.push(entry.text));
     const { id } = await engine.api.runNow('a');
     await until(() => pieces.join('') === 'One ');
-    assert.equal((await engine.api.getRun(id)).run.status, 'running');
+    const { run, entries } = await engine.api.follow(id);
+    assert.deepEqual([run.status, entries.at(-1).type, entries.at(-1).text], ['running', 'delta', 'One ']);
     await engine.api.stop(id);
     assert.equal((await engine.api.waitFor(id)).status, 'stopped');
     await until(() => model.requests[0].closed);
