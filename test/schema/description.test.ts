@@ -84,6 +84,47 @@ describe('a description, read without a model', () => {
     });
   });
 
+  it('understands an address with no scheme, and says how', () => {
+    const page = { url: 'https://example.com/prices' };
+    for (const description of ['watch example.com/prices', 'tell me when example.com/prices changes']) {
+      const { settings, assumed, isComplete } = read(description);
+      assert.deepEqual([settings.when, isComplete], [{ page }, true]);
+      assert.equal(assumed[0], '"example.com/prices" is the address https://example.com/prices');
+    }
+    const tasks = {
+      'check shop.example.se/kettle?size=2.': 'Check https://shop.example.se/kettle?size=2',
+      'summarise news.example.com': 'Summarise https://news.example.com',
+      'check localhost:3000/health': 'Check http://localhost:3000/health',
+      'tell me if the price on example.de/1 is below 5 €': 'Find the price on https://example.de/1',
+    };
+    for (const [task, instructions] of Object.entries(tasks))
+      assert.deepEqual(read(`every hour, ${task}`).settings.do, { agent: { instructions } });
+  });
+
+  it('takes no file, mail address or command for an address', () => {
+    const prompt = 'Compare README.md, src/a.io/b, Node.js/Deno and me@example.com';
+    assert.deepEqual(read(`every hour, ${prompt}`).settings.do, { ask: { prompt } });
+    const command = 'docker pull ghcr.io/a/b';
+    assert.deepEqual(read(`every hour run ${command}`).settings.do, { command });
+  });
+
+  it('keeps a folder with a space whole, and looks for an amount in its file', () => {
+    for (const path of ['~/My Files/Inbox', '~/My Files', '~/Inbox']) {
+      const { when, do: action } = read(
+        `when a PDF lands in ${path}, tell me if the total is above 9 €`,
+      ).settings;
+      assert.deepEqual(
+        [when.folder.path, action.ask],
+        [path, { prompt: 'Find the total', attach: '{{file.path}}' }],
+      );
+    }
+  });
+
+  it('reads a day of the month that the task follows', () => {
+    const { when, do: action } = read('every month on the 15th list my bills').settings;
+    assert.deepEqual([when.schedule.on, action.ask.prompt], ['15', 'List my bills']);
+  });
+
   it('finds an installed workflow or a command', () => {
     assert.deepEqual(read('run the morning brief every weekday at 8').settings.do, {
       workflow: { name: 'home:morning-brief' },
@@ -118,6 +159,7 @@ describe('a description, read without a model', () => {
     'every other Friday': /every other Friday/,
     'every day except Sundays at 9am': /except Sundays/,
     'every 15 minutes on weekdays': /on weekdays/,
+    'every hour at :15': /:15/,
     'every day at 25:00': /25:00/,
     'every day at 9am EST': /EST/,
     'yesterday at 9am': /has passed/,

@@ -18,7 +18,7 @@ const EXCEPTIONS = `(?:except|unless|but not|excluding|apart from|außer|sauf|ex
 const LEFT_OVER = [
   `(?:(?:tell|notify|alert) me|notify|let me know) (?:only (?:if|when)|when)${CLAUSE}`,
   `(?:only (?:if|when|on|in|during)|whenever|as soon as|twice|\\w+ times (?:a|an|per))${CLAUSE}`,
-  `(?<=^|\uE000[ ,]{0,2}(?:and |or |but )?)(?:when|if|every|each|until|starting|during|between|from \\d|for \\d+|on the \\d|at \\d|(?:on )?${DAYS})${CLAUSE}`,
+  `(?<=^|\uE000[ ,]{0,2}(?:and |or |but )?)(?:when|if|every|each|until|starting|during|between|from \\d|for \\d+|on the \\d|at :?\\d|(?:on )?${DAYS})${CLAUSE}`,
   `every (?:\\S+ )?(?:second|minute|hour|day|week|month|quarter|year|${DAYS})s?`,
 ];
 

@@ -3,10 +3,13 @@ import type { JsonObject } from '../json.ts';
 import { WEBHOOK_PROVIDERS, type WebhookProviderName } from '../kinds.ts';
 import { WEBHOOK_SETUP } from '../webhook-setup.ts';
 import { capitalised } from '../words.ts';
-import { URL_PATTERN, VERBATIM, type Reading } from './reading.ts';
+import { URL_PATTERN } from './addresses.ts';
+import { VERBATIM, type Reading } from './reading.ts';
 
 const WHEN = '(?:when(?:ever)?|each time|every time|as soon as|after)';
 const HIDDEN = `${VERBATIM}+`;
+/** The next word belongs to a path if it has a slash, or if only it stands before the comma. */
+const PATH_WITH_SPACES = String.raw`(?:[~.]?/|[a-z]:\\)[^\s,;]+(?:(?: [^\s,;]+[/\\][^\s,;]*[^\s,;.:])+| (?!folder|directory)[^\s,;]+(?=,))`;
 const IMAGES = ['*.png', '*.jpg', '*.jpeg', '*.gif', '*.webp'];
 const FILE_KINDS: Record<string, string[] | undefined> = {
   file: undefined,
@@ -59,7 +62,7 @@ function readFolder(reading: Reading): JsonObject | undefined {
     '(?:lands?|arrives?|appears?|shows? up|(?:is|are|gets?) (?:added|saved|dropped|downloaded|put|created|copied|moved))';
   const verb = `(?:(?<added>${arrives})|(?<removed>(?:is|are) (?:removed|deleted))|changes?|(?:is|are) (?:changed|edited))`;
   const files = `${WHEN} (?:an? |any )?(?:new )?(?<kind>\\.?\\w+)(?: files?)?`;
-  const place = `(?:in|into|to|on|from|under) (?:my |the |this )?(?<place>${HIDDEN}|[^\\s,;]*[^\\s,;.:])(?: folder| directory)?`;
+  const place = `(?:in|into|to|on|from|under) (?:my |the |this )?(?<place>${HIDDEN}|${PATH_WITH_SPACES}|[^\\s,;]*[^\\s,;.:])(?: folder| directory)?`;
   const span = reading.take(`${files} ${verb} ${place}`) ?? reading.take(`${files} ${place} ${verb}`);
   if (!span) return undefined;
   const { kind, place: folder, added, removed } = span.groups;
@@ -73,7 +76,7 @@ function readFolder(reading: Reading): JsonObject | undefined {
 
 function readAddress(reading: Reading, source: string): JsonObject | undefined {
   const span = reading.find(source);
-  const url = span && URL_PATTERN.exec(span.text)?.[0];
+  const url = span && URL_PATTERN.exec(reading.withAddresses(span.text))?.[0];
   return url ? reading.take(span) && { url } : undefined;
 }
 
@@ -88,7 +91,11 @@ export function readEvent(reading: Reading): JsonObject | undefined {
     `${WHEN} (?:(?:the feed (?:at )?)?${HIDDEN} (?:has|gets|publishes) a ${news}|(?:there is )?a ${news} (?:appears )?(?:in|on|at) ${HIDDEN})`,
   );
   if (feed) return { feed };
-  const page = readAddress(reading, `${WHEN} (?:the page (?:at )?)?${HIDDEN} changes`);
+  const site = `(?:the page (?:at )?)?${HIDDEN}`;
+  const page = readAddress(
+    reading,
+    `${WHEN} ${site} changes|^(?:watch|monitor) ${site}(?: for changes)?(?=\\.?$)`,
+  );
   if (page) return { page };
   const hook = reading.take(
     `${WHEN} an? (?:(?<provider>${WEBHOOK_PROVIDERS.join('|')}) )?webhook (?:arrives|comes in|is received)`,

@@ -1,11 +1,13 @@
 import type { JsonObject } from '../json.ts';
+import { BARE_ADDRESS, URL_PATTERN, withScheme } from './addresses.ts';
 
 /** Fills the place of what has been read, so that positions stay the same. */
 export const TAKEN = '\uE000';
 /** Hides URLs, quotations and code, whose words are not about the automation. */
 export const VERBATIM = '\uE001';
-export const URL_PATTERN = /https?:\/\/[^\s<>"`]*[^\s<>"`.,;:!?)]/i;
 
+const AS_WRITTEN = `\`[^\`]+\`|"[^"]+"|“[^”]+”|${URL_PATTERN.source}`;
+const VERBATIM_TEXT = new RegExp(`${AS_WRITTEN}|(${BARE_ADDRESS})`, 'gi');
 const LETTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}]`;
 
 /** Whole words in any letter case. Unlike `\b` it knows accents, and scripts that have no spaces. */
@@ -42,8 +44,7 @@ export class Reading {
       .replace(/[０-９：]/g, (wide) => wide.normalize('NFKC'))
       .replace(/[\uE000\uE001\s]+/g, (space) => (space === '\u00a0' || space === '\u202f' ? space : ' '))
       .trim();
-    const verbatim = new RegExp(`\`[^\`]+\`|"[^"]+"|“[^”]+”|${URL_PATTERN.source}`, 'gi');
-    this.rest = this.text.replace(verbatim, (hidden) => VERBATIM.repeat(hidden.length));
+    this.rest = this.text.replace(VERBATIM_TEXT, (hidden) => VERBATIM.repeat(hidden.length));
   }
 
   span(start: number, end: number): Span {
@@ -73,6 +74,15 @@ export class Reading {
     const span = this.take(what);
     if (span) this.notUnderstood.push(span.text.trim() + (why ? ` (${why})` : ''));
     return span;
+  }
+
+  /** Gives each address in `text` its scheme, and says so. */
+  withAddresses(text: string): string {
+    return text.replace(VERBATIM_TEXT, (written, bare: string | undefined) => {
+      if (!bare) return written;
+      this.assumed.push(`"${bare}" is the address ${withScheme(bare)}`);
+      return withScheme(bare);
+    });
   }
 
   /** The stretches that nobody has taken. */

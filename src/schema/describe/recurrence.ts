@@ -132,7 +132,8 @@ export function readRecurrence(reading: Reading, language: Language): Recurrence
   const period = named ? undefined : readPeriod(reading, language);
   if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=\\p{L}+(?:days|tags)))`);
   if ('every' in period || period.repeat === 'yearly') return period;
-  if (period.repeat === 'monthly') return readDayOfMonth(reading, '(?= at | ?[,.:;]|$)') ?? period;
+  if (period.repeat === 'monthly')
+    return readDayOfMonth(reading, '(?:(?<=\uE000,? on the \\d+\\w\\w)|(?= at | ?[,.:;]|$))') ?? period;
   const days = readWeek(reading, language, '(?<=\uE000),? ?(?:on |am |le |el |from )?');
   return days ? { ...days, part: period.part } : period;
 }

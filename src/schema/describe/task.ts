@@ -2,7 +2,8 @@
 import { checkCommand } from '../command-line.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { capitalised } from '../words.ts';
-import { TAKEN, URL_PATTERN, type Reading } from './reading.ts';
+import { URL_PATTERN } from './addresses.ts';
+import { TAKEN, type Reading } from './reading.ts';
 
 /** A workflow that is installed, under the name by which the new automation would call it. */
 export interface InstalledWorkflow {
@@ -94,16 +95,19 @@ export function readTask(reading: Reading, workflows: InstalledWorkflow[]): Task
   if (runnable) return runnable;
   const { implied } = reading;
   if (!text && !implied) return undefined;
-  const prompt = [text, implied?.task]
+  const [own, impliedTask] = [text, implied?.task].map((part) => part && reading.withAddresses(part));
+  const prompt = [own, impliedTask]
     .flatMap((sentence) =>
       sentence ? (URL_PATTERN.exec(sentence)?.index === 0 ? sentence : capitalised(sentence)) : [],
     )
     .join('. ');
-  if (!text && !URL_PATTERN.test(prompt))
+  const { when } = reading.settings;
+  const looksItUp = implied && (!isObject(when) || when.schedule);
+  if (looksItUp && !text && !URL_PATTERN.test(prompt))
     reading.assumed.push('No page was named. Add its address to the task, so that the agent can look');
   return {
-    name: nameFrom(text || implied!.name),
-    action: implied ? { agent: { instructions: prompt } } : modelAction(reading, prompt),
+    name: nameFrom(own || implied!.name),
+    action: looksItUp ? { agent: { instructions: prompt } } : modelAction(reading, prompt),
     isFreeText: text !== '',
   };
 }
