@@ -9,6 +9,8 @@ export interface RunErrorDetails {
   output?: string;
   exitCode?: number;
   step?: string;
+  /** How often that step was tried. */
+  attempts?: number;
 }
 
 /** Ends a run with a short `reason` code and a message for the user. */

@@ -77,7 +77,7 @@ export async function watchMemory(context: ActionContext, error?: unknown): Prom
   const text = `Paused, because ${run.usage.model} ran out of memory twice in a row. Choose a smaller model or free some memory, then resume it`;
   await services.automations.setPaused([key], true);
   await services.store.write(() =>
-    services.notices.post({ key, runId: run.id, level: 'error', title: name, text }),
+    services.notices.post({ key, runId: run.id, level: 'warning', title: name, text }),
   );
 }
 

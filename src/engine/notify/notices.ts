@@ -7,7 +7,7 @@ import { startOf } from '../models/outside.ts';
 import type { Services } from '../services.ts';
 import { ENGINE, State } from '../store/state.ts';
 import { carry } from './carry.ts';
-import { forShowing, Outbox } from './outbox.ts';
+import { forShowing, Outbox, type Waiting } from './outbox.ts';
 
 /** Chat services take about this much in one message. The run's page has the rest. */
 const LONGEST_TEXT = 3500;
@@ -84,7 +84,7 @@ export class Notices {
       // Nothing is shown before it is on disk.
       await store.write(() => undefined);
       this.wanted = false;
-      const waiting = signal.aborted ? [] : this.outbox.all;
+      const waiting = signal.aborted ? [] : await this.unseen();
       if (waiting.length === 0) return 0;
       if (await this.show(forShowing(waiting))) await store.write(() => this.outbox.remove(waiting));
       else this.wanted = true;
@@ -95,6 +95,18 @@ export class Notices {
       this.wanted ||= store.writable && this.services.windows.all.length > 0;
     }
     return (this.quiet = Math.min(this.quiet * 2, LONGEST_QUIET));
+  }
+
+  /** Drops the results that the user has read by now, as in a terminal. A warning says more than its run does. */
+  private async unseen(): Promise<Waiting[]> {
+    const { runs, store } = this.services;
+    const waiting = this.outbox.all;
+    const read = waiting.filter(({ runId, level }) => {
+      const run = runId && level !== 'warning' ? runs.get(runId) : undefined;
+      return run?.notified && !run.unread;
+    });
+    if (read.length > 0) await store.write(() => this.outbox.remove(read));
+    return waiting.filter((notice) => !read.includes(notice));
   }
 
   /** False if windows are open but none answers. */

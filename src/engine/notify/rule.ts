@@ -14,9 +14,14 @@ export { questionsFor } from './questions.ts';
 
 export type NoticeDecision = Pick<Run, 'notified' | 'notify_reason' | 'watched'>;
 
-function ruleOnFailure({ spec }: AutomationDefinition, run: Run, { runs }: Services): Ruling {
+function ruleOnFailure(
+  { spec }: AutomationDefinition,
+  run: Run,
+  attempts: number,
+  { runs }: Services,
+): Ruling {
   if (notifyRuleOf(spec) === 'on_failure') return { notify: true, reason: 'It failed' };
-  if (run.attempt > 1) return { notify: true, reason: `It failed after ${run.attempt} attempts` };
+  if (attempts > 1) return { notify: true, reason: `It failed after ${attempts} attempts` };
   if (spec.when.schedule?.once !== undefined && run.cause === 'trigger')
     return { notify: true, reason: 'It failed, and will not run again' };
   const [before] = runs.history({
@@ -49,12 +54,13 @@ function ruleOn(
   automation: AutomationDefinition,
   run: Run,
   outcome: Outcome | undefined,
+  attempts: number,
   services: Services,
 ): Ruling {
   if (notifyRuleOf(automation.spec) === 'never')
     return { notify: false, reason: 'It is set never to notify' };
   if (run.cause === 'reply') return { notify: false, reason: 'An answer to your reply sends no notice' };
-  if (run.status === 'failed') return ruleOnFailure(automation, run, services);
+  if (run.status === 'failed') return ruleOnFailure(automation, run, attempts, services);
   if (!outcome) return { notify: false, reason: `A ${run.status} run sends no notice` };
   return ruleOnResult(automation, run, outcome, services);
 }
@@ -82,8 +88,9 @@ export function decideNotice(
   run: Run,
   outcome: Outcome | undefined,
   services: Services,
+  stepAttempts = 1,
 ): NoticeDecision {
-  const ruling = ruleOn(automation, run, outcome, services);
+  const ruling = ruleOn(automation, run, outcome, Math.max(run.attempt, stepAttempts), services);
   const decision = { notified: ruling.notify, notify_reason: ruling.reason, watched: ruling.watched ?? null };
   if (ruling.memory) remember(automation, services, ruling.memory);
   if (isCarrier(automation) && !outcome) noteNotCarried(services, run);

@@ -90,7 +90,7 @@ export function announce(
   const decision =
     ended.run.cause === 'test'
       ? { notify_reason: 'A test run sends no notice' }
-      : decideNotice(plan.automation, ended.run, outcome, services);
+      : decideNotice(plan.automation, ended.run, outcome, services, ended.failure?.attempts);
   const run = { ...ended.run, ...decision };
   run.unread = run.notified;
   services.runs.update(run, undefined, ended.bytes);

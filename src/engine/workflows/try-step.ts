@@ -80,8 +80,9 @@ export async function tryStep(step: Step, context: ActionContext): Promise<Outco
       const error = asRunError(thrown, context.signal);
       const isFinal = context.signal.aborted || (run.cause === 'test' && !step.retry);
       const delay = isFinal ? undefined : retryDelay(retryOf(step, context), attempt, error, hadEffects);
+      const attempts = Math.max(attempt, error.details.attempts ?? 1);
       if (delay === undefined)
-        throw new RunError(error.reason, error.message, { ...error.details, passing: false });
+        throw new RunError(error.reason, error.message, { ...error.details, passing: false, attempts });
       const detail = `Attempt ${attempt} of the step ${context.step} failed; trying again after ${formatDuration(delay)}`;
       context.log({ type: 'note', text: error.message });
       await pause(delay, 'retrying', detail, context);

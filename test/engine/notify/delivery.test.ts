@@ -36,6 +36,15 @@ describe('Notices', () => {
     await until(() => stored(second) === 0);
   });
 
+  it('are dropped once their run has been read', async () => {
+    const engine = await startEngine({ automations: { a: teller() } });
+    const { id } = await runWith(engine, 'a', { text: 'Seen' });
+    await runWith(engine, 'a', { text: 'New' });
+    await engine.api.markRead([id]);
+    assert.deepEqual(await shownIn(await engine.openWindow()), ['New']);
+    await until(() => stored(engine) === 0);
+  });
+
   it('are kept when a window fails to show them', async () => {
     const engine = await startEngine({ automations: { a: teller() } });
     const closing = await engine.openWindow({

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFlag, readPrice } from '../../../src/engine/notify/readings.ts';
-import { startEngine } from '../../support/engine.ts';
+import { node, startEngine } from '../../support/engine.ts';
 import { startModelServer } from '../../support/model-server.ts';
 import { ANY_EVENT, runWith } from '../../support/runs.ts';
 
@@ -45,9 +45,15 @@ describe('Notify rules', () => {
     assert.equal(sent(await withResults('never', texts)), '00000');
   });
 
-  it('report a failure at once when its retries are used up', async () => {
-    const [run] = await withResults('on_change', [FAIL], { retry: { attempts: 2, after: '1ms' } });
-    assert.deepEqual([run.notified, run.notify_reason], [true, 'It failed after 2 attempts']);
+  it('report a failure at once when its retries, or those of its step, are used up', async () => {
+    const retry = { attempts: 2, after: '1ms' };
+    for (const more of [
+      { retry },
+      { do: { steps: [{ id: 'try', command: node('process.exit(1)'), retry }] } },
+    ]) {
+      const [run] = await withResults('on_change', [FAIL], more);
+      assert.deepEqual([run.notified, run.notify_reason], [true, 'It failed after 2 attempts']);
+    }
   });
 
   it('take the first success as the baseline of on_change, and look past failures and key order', async () => {
