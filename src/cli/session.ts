@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { connectToHome } from '../link/connection.ts';
+import { connectToHome, type Connection } from '../link/connection.ts';
 import { homeFolder } from '../link/home.ts';
 import { reachEngine, type Reached } from '../link/reach.ts';
 import { UserError } from '../schema/errors.ts';
@@ -10,6 +10,7 @@ import type { ClientApi, EngineApi } from '../schema/rpc/engine.ts';
 import { globalsOf } from './options.ts';
 
 const LOOK_AGAIN = 250;
+const ANSWER_WITHIN = 5000;
 
 const remoteAddress = (): string | undefined => process.env.UNPROMPTED_URL || undefined;
 
@@ -35,22 +36,29 @@ export function scopeFor(command: Command): string {
   return namedWorkspaces(command)[0] ?? 'home';
 }
 
+async function connectRemotely(address: string, client: Partial<ClientApi>): Promise<Connection> {
+  return (await import('../link/remote.ts')).connectRemotely(address, process.env, client);
+}
+
 async function reach(client: Partial<ClientApi>): Promise<Reached> {
   const address = remoteAddress();
   if (!address) return reachEngine(homeFolder(), client);
-  const connection = await (await import('../link/remote.ts')).connectRemotely(address, process.env, client);
+  const connection = await connectRemotely(address, client);
   return { ...connection, finish: async () => connection.close(), abandon: async () => connection.close() };
 }
 
-/** Waits without taking the lock, which would keep a lasting engine from it. */
-export async function untilAnEngineRuns(): Promise<void> {
-  for (;;) {
+/** Waits without taking the lock, which would keep a lasting engine from it. False if none came in time. */
+export async function untilAnEngineRuns(patience = Infinity): Promise<boolean> {
+  const address = remoteAddress();
+  for (const end = performance.now() + patience; performance.now() < end;) {
     await sleep(LOOK_AGAIN);
-    if (remoteAddress()) return;
-    const connection = await connectToHome(homeFolder());
+    const connection = await (address
+      ? connectRemotely(address, {}).catch(() => undefined)
+      : connectToHome(homeFolder(), { signal: AbortSignal.timeout(ANSWER_WITHIN) }));
     connection?.close();
-    if (connection && connection.engine.owner !== 'brief') return;
+    if (connection && connection.engine.owner !== 'brief') return true;
   }
+  return false;
 }
 
 /** Does `work` with the engine that is running, or with a brief one of this process. `near` are more places to look for a workspace. */

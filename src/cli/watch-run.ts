@@ -1,86 +1,91 @@
 import type { Command } from 'commander';
+import type { Reached } from '../link/reach.ts';
+import { codeOf } from '../schema/errors.ts';
+import { offline } from '../schema/rpc/calls.ts';
 import type { EngineApi } from '../schema/rpc/engine.ts';
-import type { Entry, Run } from '../schema/run.ts';
-import { printValue } from '../schema/template.ts';
-import { formatDuration, SECOND } from '../schema/units.ts';
-import { withEngine } from './session.ts';
+import { isOver, type Entry, type Run } from '../schema/run.ts';
+import { SECOND } from '../schema/units.ts';
+import { EntryPrinter, showProgress } from './entry-printer.ts';
 import { globalsOf } from './options.ts';
-import { answer, inert, paint, print, printNote } from './output.ts';
-import { durationOf, remarkOf, STATUS_COLOURS } from './run-words.ts';
+import { answer, printNote } from './output.ts';
+import { durationOf, STATUS_COLOURS } from './run-words.ts';
+import { untilAnEngineRuns, withEngine } from './session.ts';
 
-const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
-const CLEAR_LINE = '\r\u001B[K';
+/** How long a process that stands by is given to take the engine over. */
+const TAKEOVER = 5 * SECOND;
 
-/** Prints a run's output and answers on standard output, and what it is doing on standard error. */
-export class EntryPrinter {
-  private printed = '';
-  private streaming = false;
-  private midLine = false;
+/** Shows one run until it ends, on whichever engine has it. */
+class Watcher {
+  runId: string | undefined;
+  private readonly json: boolean | undefined;
+  private readonly printer = new EntryPrinter();
+  private readonly progress: ReturnType<typeof showProgress> | undefined;
+  /** Entries can arrive in the same packet as the reply that they follow. */
+  private early: Entry[] | undefined;
+  private shownUntil = 0;
+  private api: EngineApi | undefined;
+  private isStopping = false;
 
-  get atLineStart(): boolean {
-    return !this.midLine;
+  constructor(private readonly command: Command) {
+    this.json = globalsOf(command).json;
+    this.progress = this.json ? undefined : showProgress(this.printer);
   }
 
-  add(entry: Entry): void {
-    if (entry.type === 'output' || entry.type === 'delta') {
-      this.streaming = entry.type === 'delta';
-      return this.write(
-        entry.text,
-        entry.type === 'output' && entry.stream === 'stderr' ? process.stderr : process.stdout,
-      );
+  readonly client = {
+    entries: (_runId: string, entries: Entry[]): void =>
+      this.early ? void this.early.push(...entries) : this.show(entries),
+  };
+
+  async watch(api: EngineApi, runId: string): Promise<void> {
+    if (!this.runId) for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.stop());
+    this.runId = runId;
+    this.api = api;
+    if (this.isStopping) this.stop();
+    if (!this.json) {
+      const early: Entry[] = (this.early = []);
+      const { entries } = await api.follow(runId);
+      this.early = undefined;
+      this.show([...entries.filter(({ at }) => at > this.shownUntil), ...early]);
     }
-    if (entry.type === 'message' && entry.role === 'assistant' && !this.streaming)
-      this.write(entry.text, process.stdout);
-    this.streaming = false;
-    this.endLine();
-    const remark = remarkOf(entry);
-    if (remark !== undefined) printNote(remark, 'dim');
+    const run = await api.waitFor(runId);
+    await this.conclude(run);
+    // In a terminal a person has now seen it. After a script's run, it stays in the inbox.
+    if (run.unread && process.stderr.isTTY) await api.markRead([run.id]).catch(() => undefined);
   }
 
-  /** Prints the result, unless it is what was streamed. */
-  end(run: Run): void {
-    this.endLine();
-    const result = printValue(run.result);
-    if (result && !this.printed.trimEnd().endsWith(result.slice(-200))) print(inert(result));
+  /** After the engine has gone. A brief one settles a run that was cut off, but starts none that waits. */
+  async resume(api: EngineApi, { engine }: Reached): Promise<void> {
+    const { run } = await api.getRun(this.runId!);
+    if (engine.owner !== 'brief' || isOver(run) || this.isStopping) return this.watch(api, run.id);
+    throw offline(`The engine stopped. Run ${run.id} waits for the editor, or "unprompted serve"`);
   }
 
-  private endLine(): void {
-    if (this.midLine && (process.stdout.isTTY || !this.printed.endsWith('\n'))) process.stdout.write('\n');
-    this.midLine = false;
+  close(): void {
+    this.progress?.stop();
   }
 
-  private write(text: string, stream: NodeJS.WriteStream): void {
-    if (!text) return;
-    stream.write(stream.isTTY ? inert(text) : text);
-    if (stream === process.stdout) this.printed = (this.printed + text).slice(-1000);
-    if (stream === process.stdout || stream.isTTY) this.midLine = !text.endsWith('\n');
+  private stop(): void {
+    this.isStopping = true;
+    this.api!.stop(this.runId).catch(() => undefined);
   }
-}
 
-function showProgress(printer: EntryPrinter): { clear(): void; stop(): void } {
-  const began = Date.now();
-  let frame = 0;
-  let shown = false;
-  const clear = (): void => {
-    if (shown) process.stderr.write(CLEAR_LINE);
-    shown = false;
-  };
-  const timer = setInterval(() => {
-    if (!process.stderr.isTTY || !printer.atLineStart) return;
-    const elapsed = formatDuration(Math.floor((Date.now() - began) / SECOND) * SECOND);
-    process.stderr.write(
-      CLEAR_LINE +
-        paint('dim', `${SPINNER[frame++ % SPINNER.length]} ${elapsed}, Ctrl+C stops the run`, process.stderr),
+  private show(entries: Entry[]): void {
+    this.progress?.clear();
+    for (const entry of entries) this.printer.add(entry);
+    this.shownUntil = entries.at(-1)?.at ?? this.shownUntil;
+  }
+
+  private async conclude(run: Run): Promise<void> {
+    this.close();
+    if (run.status === 'failed' || run.status === 'stopped') process.exitCode = 1;
+    if (this.json) return answer(this.command, run, () => []);
+    this.printer.end(run);
+    const took = durationOf(run) && ` in ${durationOf(run)}`;
+    printNote(
+      `${run.automation} ${run.status}${took}${run.status === 'ran' ? '' : `: ${run.error ?? run.detail}`}`,
+      STATUS_COLOURS[run.status],
     );
-    shown = true;
-  }, 100);
-  return {
-    clear,
-    stop() {
-      clearInterval(timer);
-      clear();
-    },
-  };
+  }
 }
 
 /**
@@ -92,40 +97,24 @@ export async function startRun(
   wait: boolean | undefined,
   start: (api: EngineApi) => Promise<Run>,
 ): Promise<void> {
-  const { json } = globalsOf(command);
-  const printer = new EntryPrinter();
-  const progress = json ? undefined : showProgress(printer);
-  const show = (entries: Entry[]): void => {
-    progress?.clear();
-    if (!json) for (const entry of entries) printer.add(entry);
-  };
-  // Entries can arrive in the same packet as the reply that they follow.
-  let early: Entry[] | undefined = [];
-  const client = {
-    entries: (_runId: string, entries: Entry[]): void =>
-      early ? void early.push(...entries) : show(entries),
-  };
-
-  await withEngine(
-    command,
-    async (api, { engine }) => {
-      const started = await start(api);
-      if (!wait && engine.owner !== 'brief')
-        return answer(command, started, () => `Run ${started.id} is ${started.status}`);
-      for (const signal of ['SIGINT', 'SIGTERM'])
-        process.once(signal, () => void api.stop(started.id).catch(() => undefined));
-      if (!json) show((await api.follow(started.id)).entries.concat(early!));
-      early = undefined;
-      const run = await api.waitFor(started.id).finally(() => progress?.stop());
-      if (run.status === 'failed' || run.status === 'stopped') process.exitCode = 1;
-      if (json) return answer(command, run, () => []);
-      printer.end(run);
-      const took = durationOf(run) && ` in ${durationOf(run)}`;
-      printNote(
-        `${run.automation} ${run.status}${took}${run.status === 'ran' ? '' : `: ${run.error ?? run.detail}`}`,
-        STATUS_COLOURS[run.status],
-      );
-    },
-    { client },
-  ).finally(() => progress?.stop());
+  const watcher = new Watcher(command);
+  async function begin(api: EngineApi, { engine }: Reached): Promise<void> {
+    const run = await start(api);
+    if (wait || engine.owner === 'brief') return watcher.watch(api, run.id);
+    watcher.close();
+    return answer(command, run, () => `Run ${run.id} is ${run.status}`);
+  }
+  try {
+    for (let hasSuccessor = true; ;) {
+      try {
+        const work = watcher.runId ? watcher.resume.bind(watcher) : begin;
+        return await withEngine(command, work, { client: watcher.client });
+      } catch (error) {
+        if (codeOf(error) !== 'offline' || !watcher.runId || !hasSuccessor) throw error;
+      }
+      hasSuccessor = await untilAnEngineRuns(TAKEOVER);
+    }
+  } finally {
+    watcher.close();
+  }
 }

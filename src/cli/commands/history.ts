@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import type { EngineApi, Update } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery } from '../../schema/rpc/runs.ts';
 import { isOver, type Run, type RunStatus } from '../../schema/run.ts';
@@ -26,6 +26,14 @@ interface Options extends Pick<HistoryQuery, 'workflow' | 'agent' | 'search' | '
   status?: RunStatus[];
   follow?: boolean;
   markRead?: boolean;
+}
+
+const STATUSES = Object.keys(STATUS_COLOURS) as RunStatus[];
+
+function statusList(text: string, earlier: RunStatus[] = []): RunStatus[] {
+  const given = text.toLowerCase().split(/[\s,]+/) as RunStatus[];
+  if (given.every((status) => STATUSES.includes(status))) return [...earlier, ...given];
+  throw new InvalidArgumentError(`Choose from ${STATUSES.join(', ')}.`);
 }
 
 async function read(api: EngineApi, query: HistoryQuery): Promise<Run[]> {
@@ -60,8 +68,18 @@ function listed(runs: Run[]): Promise<string[]> {
 /** Prints runs as they end, oldest first, through takeovers and while no engine runs. */
 async function follow(command: Command, query: HistoryQuery): Promise<void> {
   const ended = newlyEnded('');
-  const show = (runs: Run[]): void =>
-    print(...ended(runs).map((run) => (globalsOf(command).json ? JSON.stringify(run) : lineOf(run))));
+  let shownUntil = '';
+  const show = (runs: Run[]): void => {
+    for (const run of ended(runs)) {
+      print(globalsOf(command).json ? JSON.stringify(run) : lineOf(run));
+      if (run.finished_at! > shownUntil) shownUntil = run.finished_at!;
+    }
+  };
+  // --limit is for the past alone: all that ended between two engines is shown.
+  const missed = async (api: EngineApi): Promise<Run[]> => {
+    const since = shownUntil;
+    return (await read(api, { ...query, limit: PAGE })).filter((run) => (run.finished_at ?? '') >= since);
+  };
   let engineNow: EngineApi | undefined;
   let printing = Promise.resolve();
   const updated = ({ runs }: Update): void => {
@@ -80,7 +98,7 @@ async function follow(command: Command, query: HistoryQuery): Promise<void> {
       async (api, { engine, closed }) => {
         engineNow = api;
         if (engine.owner !== 'brief') await api.subscribe({ allRuns: true, onlyProblems: true });
-        show((await read(api, query)).toReversed());
+        show((await (first ? read(api, query) : missed(api))).toReversed());
         if (engine.owner === 'brief')
           return void (first && printNote('Waiting for an engine to start', 'dim'));
         await closed;
@@ -98,7 +116,7 @@ export function addHistory(program: Command): void {
     .command('history [id]')
     .description('list runs, newest first')
     .option('--limit <n>', 'how many', wholeNumber, DEFAULT_LIMIT)
-    .addOption(new Option('--status <status...>', 'only these').choices(Object.keys(STATUS_COLOURS)))
+    .option('--status <list>', `only these, joined by commas: ${STATUSES.join(', ')}`, statusList)
     .option('--search <text>', 'only those with this text in their result, error or reason')
     .option('--workflow <id>', "a workflow's runs")
     .option('--agent <id>', "an agent's runs")
