@@ -6,7 +6,7 @@ import { formatSize } from '../../schema/units.ts';
 import { draftFile } from '../definitions/drafts.ts';
 import { FILE_NAME } from '../definitions/editing.ts';
 import type { DefinitionFile } from '../definitions/shelves.ts';
-import { LARGEST_FILE } from '../definitions/sources.ts';
+import { LARGEST_FILE, readText, unreadable } from '../definitions/sources.ts';
 import type { Services } from '../services.ts';
 import { liftCredentials } from './credentials.ts';
 import type { Entry } from './entry.ts';
@@ -14,6 +14,8 @@ import { LEFT_OUT, redactor } from './redact.ts';
 import type { Vault } from './vault.ts';
 
 const MOST_PROBLEMS_SHOWN = 3;
+/** In bytes. Disks take 255, and a file is first written under a longer name. */
+const LONGEST_ID = 230;
 
 export interface Candidate {
   item: ImportItem;
@@ -28,6 +30,16 @@ export interface Candidate {
 /** The settings are ours, so a line is named only where the imported file has it. */
 function wordsOf({ message, line }: Problem, { linesBefore }: Entry): string {
   return linesBefore === undefined ? message : `line ${line + linesBefore}: ${message}`;
+}
+
+/** What is there can be neither compared nor shown for approval unless it can be read. */
+function obstacleAt(path: string): string | undefined {
+  try {
+    readText(path);
+    return undefined;
+  } catch (error) {
+    return `${path} is in its place. ${unreadable(error).message}`;
+  }
 }
 
 export class Comparison {
@@ -63,12 +75,15 @@ export class Comparison {
       secrets: [],
     });
     if (given === undefined) return { item: itemOf('failed', notes) };
-    if (!FILE_NAME.test(id)) return { item: itemOf('failed', [`"${id}" can't be the name of a file`]) };
+    if (!FILE_NAME.test(id) || Buffer.byteLength(id) > LONGEST_ID)
+      return { item: itemOf('failed', [`"${id}" can't be the name of a file`]) };
     if (Buffer.byteLength(given) > LARGEST_FILE)
       return { item: itemOf('failed', [`It is larger than ${formatSize(LARGEST_FILE)}`]) };
     const { text, secrets } =
       kind === 'agent' ? { text: given, secrets: undefined } : liftCredentials(given, id, this.vault);
     const file = await draftFile(services, kind, scope, id, text);
+    const obstacle = obstacleAt(file.file);
+    if (obstacle) return { item: itemOf('failed', [obstacle]) };
     const present = services.catalog.shelves.file(kind, file.key);
     if (present && (await this.isSame(file, given, present)))
       return { item: itemOf('same', []), file: present, replaces: present.text };

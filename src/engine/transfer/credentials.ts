@@ -72,7 +72,7 @@ function inValue(key: string, value: string, isHeader: boolean, lift: Lift): str
   const text = render(value, {});
   if (!isCredential(key, text, isHeader) && !/^\w+:\/\/[^/\s]*:[^/\s]+@/.test(text)) return value;
   const scheme = isHeader ? (SCHEME.exec(text)?.[0] ?? '') : '';
-  return scheme + lift(key, text.slice(scheme.length));
+  return scheme === text ? value : scheme + lift(key, text.slice(scheme.length));
 }
 
 function inBody(body: string, lift: Lift): string {

@@ -31,7 +31,7 @@ export async function exportFile(services: Services, refs: string[]): Promise<st
   const isOfHome = ({ source }: ManagedAutomation): number => Number(source.scope === HOME_SCOPE);
   const chosen = [
     ...new Set(refs.length > 0 ? refs.map((ref) => automations.find(ref)) : automations.all()),
-  ].toSorted((a, b) => isOfHome(b) - isOfHome(a));
+  ].toSorted((a, b) => isOfHome(b) - isOfHome(a) || (a.source.key < b.source.key ? -1 : 1));
   const library = libraryOf(chosen, services);
   const unread = [...chosen.map(({ source }) => source), ...library].find(
     ({ text, checked }) => !text && checked.problems?.[0]?.message.includes("can't be read"),

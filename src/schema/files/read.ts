@@ -6,6 +6,7 @@ import type { Agent } from './agent.ts';
 import { automation, type Automation } from './automation.ts';
 import { config, type Config } from './config.ts';
 import { readAgent } from './reading/agent-file.ts';
+import { linesOf } from './reading/front-matter.ts';
 import { YamlSource } from './reading/source.ts';
 import { readYaml } from './reading/yaml-file.ts';
 import { workflow, type Workflow } from './workflow.ts';
@@ -21,7 +22,7 @@ export interface FileKinds {
 export type FileKind = keyof FileKinds;
 
 function refuseEmpty(text: string, needs: string): { problems: Problem[] } | undefined {
-  if (!text.split('\n').every((line) => /^\s*(?:#|$)/.test(line))) return undefined;
+  if (!linesOf(text).every((line) => /^\s*(?:#|$)/.test(line))) return undefined;
   return { problems: [{ message: `The file is empty. ${needs}`, path: [], line: 1, column: 1 }] };
 }
 

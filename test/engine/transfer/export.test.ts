@@ -46,6 +46,12 @@ describe('An export', () => {
       );
   });
 
+  it('lists automations by id, whenever each was made', async () => {
+    const home = await startImporter({ files: { 'automations/b.yaml': WHEN } });
+    await home.write({ a: WHEN });
+    assert.match(await home.api.export([]), /^ {2}a:[^]*^ {2}b:/m);
+  });
+
   it('keeps any text, wherever it stands', () => {
     const pieces = fc.constantFrom(
       'a',
@@ -174,6 +180,17 @@ describe('Importing over what is there', () => {
     );
     assert.deepEqual(outcomes(report), { '../out': 'failed', in: 'add' });
     assert.deepEqual(home.settings('in').when, { schedule: { every: '1d' } });
+  });
+
+  it('fails only the entry whose place is unreadable or whose id is too long, and stores no empty secret', async () => {
+    const home = await startImporter({ files: { 'automations/old.yaml': Buffer.from('name: é', 'latin1') } });
+    const long = '語'.repeat(100);
+    const when = { feed: { url: 'http://127.0.0.1:9/feed', headers: { Authorization: 'Bearer ' } } };
+    const text = JSON.stringify({ automations: { old: { when }, [long]: { when }, good: { when } } });
+    const report = await home.bring('x.json', text, { overwrite: true });
+    assert.deepEqual(outcomes(report), { old: 'failed', [long]: 'failed', good: 'add' });
+    assert.match(notesOf(report, 'old'), /not saved as UTF-8/);
+    assert.deepEqual(await home.api.listSecrets(), []);
   });
 
   it('works through the built command line, also for one automation file', async () => {
