@@ -77,7 +77,11 @@ export async function create(
     text.trimEnd(),
     ...library.map((file) => `\n# ${file.kind} ${file.id}\n${file.text.trimEnd()}`),
   ].map(inert);
-  if (options.dryRun) return answer(command, draft, () => files);
+  if (options.dryRun) {
+    for (const { line, message } of await api.checkDraft({ scope, text, library }))
+      printNote(`Line ${line}: ${message}`, 'yellow');
+    return answer(command, draft, () => files);
+  }
   if (description) {
     if (!globalsOf(command).json) print(...files, '');
     const needsALook = notUnderstood.length > 0 || draft.model !== null;

@@ -59,6 +59,8 @@ function chosen(flags: Flags, choices: Flag[]): Flag | undefined {
 function scheduleOf({ schedule = '', every, cron, once, at, on, zone: timezone }: Flags): JsonObject {
   if (every ?? cron ?? once) return { every, cron, once, timezone };
   if (schedule === 'once') return { once: [on, at].filter(Boolean).join(' '), timezone };
+  if (schedule === 'weekdays' && on)
+    throw new UserError('For other days, use --schedule weekly --on DAYS', 'usage');
   if (schedule === 'weekdays') return { repeat: 'weekly', on: schedule, at, timezone };
   if (parseDuration(schedule) !== undefined) return { every: schedule, at, on };
   return /^[a-z]+$/i.test(schedule)
@@ -106,6 +108,9 @@ function notifyOf(flags: Flags): Json | undefined {
 }
 
 export function automationFrom(flags: Flags): JsonObject {
+  // As when a script's variable is not set.
+  const empty = (Object.keys(flags) as Flag[]).find((flag) => flags[flag] === '');
+  if (empty) throw new UserError(`--${empty} is empty`, 'usage');
   for (const [dependants, needs] of COMPANIONS) {
     const stray = dependants.filter((flag) => flags[flag] !== undefined);
     if (stray.length > 0 && needs.every((flag) => flags[flag] === undefined))

@@ -4,8 +4,9 @@ import { globalsOf } from './options.ts';
 
 export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
 function takesColour(stream: NodeJS.WriteStream): boolean {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
 }
@@ -16,14 +17,17 @@ export function inert(text: string): string {
   return text.replaceAll(/\u001B\[[\d;]*m|[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '');
 }
 
-export function paint(
+/** For text that is inert already. */
+export function tint(
   colour: Colour | undefined,
   text: string,
   stream: NodeJS.WriteStream = process.stdout,
 ): string {
-  return colour && takesColour(stream)
-    ? styleText(colour, inert(text), { validateStream: false })
-    : inert(text);
+  return colour && takesColour(stream) ? styleText(colour, text, { validateStream: false }) : text;
+}
+
+export function paint(colour: Colour | undefined, text: string, stream?: NodeJS.WriteStream): string {
+  return tint(colour, inert(text), stream);
 }
 
 /** The lines must be inert or painted already. */

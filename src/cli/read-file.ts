@@ -1,20 +1,22 @@
-import { readFileSync, statSync } from 'node:fs';
-import { codeOf, messageOf, UserError } from '../schema/errors.ts';
+import { createReadStream } from 'node:fs';
+import { fileFaultOf, UserError } from '../schema/errors.ts';
 import { formatSize, MB } from '../schema/units.ts';
 
 const LARGEST = 16 * MB;
 
 /** A file that the user named, or standard input for `-`. It is read here, since the engine may be elsewhere. */
-export function readNamedFile(file: string): string {
+export async function readNamedFile(file: string): Promise<string> {
   try {
-    if (file !== '-' && statSync(file).size > LARGEST)
-      throw new Error(`it is larger than ${formatSize(LARGEST)}`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? 0 : file));
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of (file === '-'
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > LARGEST) throw new Error(`it is larger than ${formatSize(LARGEST)}`);
+      chunks.push(chunk);
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
   } catch (error) {
-    const causes: Record<string, string> = {
-      ENOENT: 'there is no such file',
-      ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not saved as UTF-8',
-    };
-    throw new UserError(`${file} can't be read: ${causes[codeOf(error) ?? ''] ?? messageOf(error)}`);
+    throw new UserError(`${file === '-' ? 'The input' : file} can't be read: ${fileFaultOf(error)}`);
   }
 }

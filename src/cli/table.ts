@@ -1,22 +1,30 @@
-import { inert, paint, type Colour } from './output.ts';
+import { inert, tint, type Colour } from './output.ts';
 
 export type Cell = string | [text: string, colour: Colour | undefined];
 
 const GAP = '  ';
 const NARROWEST_LAST = 20;
-/** Text in which each character takes one column. */
-const PLAIN = /^[ -\u02FF\u2013-\u2026\u20AC]*$/;
+/** Printable text in which each character takes one column. Most is, and then needs no cleaning or measuring. */
+const PLAIN = /^[ -~\u00A1-\u02FF\u2013-\u2026\u20AC]*$/;
+
+function cleaned(cell: Cell): { text: string; colour: Colour | undefined; isPlain: boolean } {
+  const given = typeof cell === 'string' ? cell : cell[0];
+  const isTidy = PLAIN.test(given) && !given.includes('  ');
+  const text = (isTidy ? given : inert(given).replaceAll(/\s+/g, ' ')).trim();
+  return {
+    text,
+    colour: typeof cell === 'string' ? undefined : cell[1],
+    isPlain: isTidy || PLAIN.test(text),
+  };
+}
 
 /** Aligned lines. In a terminal the last column is cut to fit; a pipe gets all of it. */
 export async function table(headings: string[], body: Cell[][]): Promise<string[]> {
   const rows = [headings.map((heading): Cell => [heading.toUpperCase(), 'dim']), ...body].map((row) =>
-    row.map((cell) => {
-      const [text, colour] = typeof cell === 'string' ? [cell] : cell;
-      return { text: inert(text).replaceAll(/\s+/g, ' ').trim(), colour };
-    }),
+    row.map(cleaned),
   );
   // Measuring wide characters takes tables that are slow to load.
-  const measure = rows.flat().every(({ text }) => PLAIN.test(text))
+  const measure = rows.every((row) => row.every(({ isPlain }) => isPlain))
     ? undefined
     : (await import('string-width')).default;
   const widthOf = (text: string): number => (measure && !PLAIN.test(text) ? measure(text) : text.length);
@@ -37,8 +45,8 @@ export async function table(headings: string[], body: Cell[][]): Promise<string[
     row
       .map(({ text, colour }, column) =>
         column < widths.length
-          ? paint(colour, text) + ' '.repeat(widths[column]! - widthOf(text))
-          : paint(colour, cut(text)),
+          ? tint(colour, text) + ' '.repeat(widths[column]! - widthOf(text))
+          : tint(colour, cut(text)),
       )
       .join(GAP)
       .trimEnd(),

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, createServer, isIP, type Server, type Socket } from 'node:net';
-import { messageOf, UserError } from '../schema/errors.ts';
+import { fileFaultOf, messageOf, UserError } from '../schema/errors.ts';
 import { offline } from '../schema/rpc/calls.ts';
 import type { ClientApi } from '../schema/rpc/engine.ts';
 import { SECOND } from '../schema/units.ts';
@@ -44,6 +44,14 @@ function keyIn(env: NodeJS.ProcessEnv): string {
   );
 }
 
+function readPem(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    throw new UserError(`${file} can't be read: ${fileFaultOf(error)}`, 'usage');
+  }
+}
+
 /** Refuses what would be unsafe before anything is started. */
 export function listeningOf(
   address: string,
@@ -53,7 +61,7 @@ export function listeningOf(
   const { host, port, secure } = endpointOf(address);
   const key = keyIn(env);
   if (files.cert && files.key)
-    return { host, port, key, tls: { cert: readFileSync(files.cert), key: readFileSync(files.key) } };
+    return { host, port, key, tls: { cert: readPem(files.cert), key: readPem(files.key) } };
   if (files.cert || files.key || secure || !isLoopback(host)) {
     throw new UserError(
       `Listening on ${address} needs TLS. Give both --tls-cert and --tls-key, or use 127.0.0.1`,
@@ -89,12 +97,12 @@ export async function connectRemotely(
   const socket = secure
     ? (await import('node:tls')).connect({ host, port, servername: isIP(host) ? undefined : host })
     : connect(port, host);
-  await once(socket.setNoDelay(), secure ? 'secureConnect' : 'connect', { signal }).catch(
-    (error: unknown) => {
-      socket.destroy();
-      throw offline(`${address} can't be reached: ${messageOf(error)}`);
-    },
-  );
+  // A command that only listens would otherwise never learn that the network is gone.
+  socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE);
+  await once(socket, secure ? 'secureConnect' : 'connect', { signal }).catch((error: unknown) => {
+    socket.destroy();
+    throw offline(`${address} can't be reached: ${messageOf(error)}`);
+  });
   return connectOver(socket, key, { client, signal }).catch(() => {
     throw offline(
       `${address} did not let this client in. Check UNPROMPTED_API_KEY, and whether it needs tls://`,

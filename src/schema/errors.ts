@@ -20,3 +20,16 @@ export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;
   return typeof code === 'string' ? code : undefined;
 }
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  EEXIST: 'it exists already. Name another file, or remove it',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not saved as UTF-8',
+};
+
+/** Why a file that the user named could not be read or written. */
+export function fileFaultOf(error: unknown): string {
+  return FILE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error);
+}

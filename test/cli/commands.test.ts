@@ -83,6 +83,18 @@ describe('The command line with no engine running', () => {
     );
   });
 
+  it("names a draft's faults in a dry run", async () => {
+    const args = ['create', '--schedule', 'dayly', '--command', 'x', '--dry-run'];
+    assert.match((await runCli(tempFolder(), args)).stderr, /Line 3: .*Did you mean "daily"/);
+  });
+
+  it('refuses input past its limit', async () => {
+    const { stderr } = await runCli(tempFolder(), ['import', '-'], {
+      input: Buffer.alloc(17 * 2 ** 20, '#'),
+    });
+    assert.match(stderr, /The input can't be read: it is larger than 16 MB/);
+  });
+
   it('checks files, naming the line and the mend', async () => {
     const folder = tempFolder({ 'good.yaml': saying('x'), 'bad.yaml': 'when:\n  shedule: { every: 1h }\n' });
     const { status, stdout } = await runCli(tempFolder(), ['check', 'good.yaml', 'bad.yaml'], {
@@ -119,6 +131,11 @@ describe('The command line with an engine running', () => {
       [['run', 'hello', '-w', cwd], /more than one.*home:hello/],
       [['history', '--limit', 'many'], /whole number/],
       [['create', '--schedule', 'daily', '--at', '25:00', '--command', 'x'], /not a time/],
+      [['history', '--status', 'failed,lost', 'hello'], /Choose from queued/],
+      [['history', '--status', 'failed,ran', 'helo'], /Did you mean "hello"/],
+      [['next', 'hello', '--after', '01/02/2030'], /not a time such as/],
+      [['create', '--every', '1h', '--prompt', ''], /--prompt is empty/],
+      [['create', '--schedule', 'weekdays', '--on', 'sat', '--command', 'x'], /weekly --on/],
       [['secret', 'set', 'KEY', 'value'], /piped in/],
     ];
     for (const [args, mend] of uses) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readDefinition } from '../../src/schema/files/read.ts';
 import { jsonSchemas } from '../../src/schema/json-schema.ts';
 import { problemLines } from '../support/definitions.ts';
@@ -14,12 +14,30 @@ function keysIn(schema) {
   return [...Object.entries(schema.properties ?? {}), ...Object.values(schema).flatMap(keysIn)];
 }
 
+const proseOf = (page) => read(page).replaceAll(/^ *```[^]*?^ *```/gm, '');
+
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  return [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+function leadsSomewhere(page, link) {
+  const [path, anchor] = link.split('#');
+  const target = path ? join(dirname(page), decodeURIComponent(path)) : page;
+  return existsSync(join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+}
+
 describe('the manual', () => {
   const pages = [
     'README.md',
     ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => join('docs', name)),
-  ];
-  for (const page of pages.filter((name) => name.endsWith('.md') && existsSync(join(ROOT, name)))) {
+  ].filter((name) => name.endsWith('.md'));
+  for (const page of pages) {
     const blocks = [...read(page).matchAll(/^( *)```ya?ml\r?\n([^]*?)^ *```/gm)];
     for (const [index, [, indent, block]] of blocks.entries()) {
       it(`has a valid file in YAML block ${index + 1} of ${page}`, () => {
@@ -33,6 +51,21 @@ describe('the manual', () => {
       });
     }
   }
+
+  it('has no relative link or anchor that leads nowhere', () => {
+    const links = pages.flatMap((page) =>
+      [
+        ...proseOf(page)
+          .replaceAll(/`.*?`/g, '')
+          .matchAll(/\]\((?![a-z]+:)([^)\s]+)/g),
+      ].map(([, link]) => [page, link]),
+    );
+    assert.ok(links.length > 50);
+    assert.deepEqual(
+      links.filter(([page, link]) => !leadsSomewhere(page, link)),
+      [],
+    );
+  });
 
   it('names every key in the reference', () => {
     const reference = read('docs/reference.md');

@@ -10,11 +10,11 @@ import { readNamedFile } from '../read-file.ts';
 async function checkNamed(api: EngineApi, file: string): Promise<FileCheck> {
   let text: string;
   try {
-    text = readNamedFile(file);
+    text = await readNamedFile(file);
   } catch (error) {
     return { file, problems: [{ message: messageOf(error), path: [], line: 1, column: 1 }] };
   }
-  return { file, problems: await api.check(resolve(file), text).then(({ problems }) => problems) };
+  return { file, problems: (await api.check(resolve(file), text)).problems };
 }
 
 export function addCheck(program: Command): void {
@@ -25,10 +25,9 @@ export function addCheck(program: Command): void {
       withEngine(
         command,
         async (api) => {
-          const checks =
-            files.length > 0
-              ? await Promise.all(files.map((file) => checkNamed(api, file)))
-              : await api.checkAll();
+          const checks = files.length > 0 ? [] : await api.checkAll();
+          // One at a time, as a glob may name more files than can be open at once.
+          for (const file of files) checks.push(await checkNamed(api, file));
           const lines = checks.flatMap(({ file, problems }) =>
             problems.map(
               ({ line, column, message }) =>

@@ -27,7 +27,7 @@ function listed(rows: AutomationRow[]): Promise<string[]> {
       running > 0 ? ['running', 'cyan'] : STATE_WORDS[state],
       last ? [last.status, STATUS_COLOURS[last.status]] : '',
       localTime(next),
-      problem ? [problem, 'yellow'] : sentence,
+      problem && state !== 'needs_approval' ? [problem, 'yellow'] : sentence,
     ],
   );
   return table(['id', 'state', 'last', 'next run', 'what it does'], cells);

@@ -18,8 +18,8 @@ interface Options {
   set?: JsonObject;
 }
 
-function valuesIn(given: string): JsonObject {
-  const text = given.trimStart().startsWith('{') ? given : readNamedFile(given);
+async function valuesIn(given: string): Promise<JsonObject> {
+  const text = given.trimStart().startsWith('{') ? given : await readNamedFile(given);
   try {
     const values: unknown = JSON.parse(text);
     if (isObject(values)) return values;
@@ -40,10 +40,10 @@ async function trialOf(
 ): Promise<[Subject, EventChoice]> {
   if (options.event !== undefined && options.set)
     throw new UserError('Give --event or --set, not both', 'usage');
-  const values = options.event === undefined ? options.set : valuesIn(options.event);
+  const values = options.event === undefined ? options.set : await valuesIn(options.event);
   if (/\.ya?ml$/i.test(id))
     return [
-      { scope: scopeFor(command), text: readNamedFile(id) },
+      { scope: scopeFor(command), text: await readNamedFile(id) },
       { runId: options.run, values },
     ];
   const past = (await runNamed(api, id))?.run;

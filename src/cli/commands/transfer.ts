@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { codeOf, UserError } from '../../schema/errors.ts';
+import { fileFaultOf, UserError } from '../../schema/errors.ts';
 import type { ImportItem, ImportReport } from '../../schema/rpc/transfer.ts';
 import { startedByRun } from '../ask.ts';
 import { scopeFor, withEngine } from '../session.ts';
@@ -43,7 +43,7 @@ export function addTransferCommands(program: Command): void {
     .option('--dry-run', 'only say what would happen')
     .option('--overwrite', 'replace what clashes')
     .action(
-      (
+      async (
         file: string,
         { dryRun = false, overwrite }: { dryRun?: boolean; overwrite?: boolean },
         command: Command,
@@ -51,7 +51,7 @@ export function addTransferCommands(program: Command): void {
         if (overwrite && startedByRun()) throw new UserError('A run cannot overwrite automations');
         const request = {
           name: basename(file),
-          text: readNamedFile(file),
+          text: await readNamedFile(file),
           scope: scopeFor(command),
           dryRun,
           overwrite,
@@ -75,9 +75,7 @@ export function addTransferCommands(program: Command): void {
         try {
           writeFileSync(output, text, { flag: 'wx' });
         } catch (error) {
-          throw codeOf(error) === 'EEXIST'
-            ? new UserError(`${output} exists already. Name another file, or remove it`)
-            : error;
+          throw new UserError(`${output} can't be written: ${fileFaultOf(error)}`);
         }
         await answer(command, { file: output }, () => `Wrote ${output}`);
       }),

@@ -1,7 +1,8 @@
+import { readMoment } from '../../schema/calendar-words.ts';
 import { UserError } from '../../schema/errors.ts';
 import { summarise } from '../../schema/problem.ts';
 import type { AutomationRow, AutomationsApi, LibraryRow } from '../../schema/rpc/automations.ts';
-import { nextSlots } from '../../schema/slots.ts';
+import { momentOf, nextSlots } from '../../schema/slots.ts';
 import type { Proposal } from '../definitions/approvals.ts';
 import type { DefinitionFile } from '../definitions/shelves.ts';
 import type { Services } from '../services.ts';
@@ -38,6 +39,13 @@ function libraryRowOf({
   };
 }
 
+/** With no offset, it is on this machine's clock. */
+function instantOf(text: string): number {
+  const moment = readMoment(text, '00:00');
+  if (!moment) throw new UserError(`"${text}" is not a time such as 2027-01-31T08:00:00Z`, 'usage');
+  return momentOf(moment, undefined);
+}
+
 export function automationsApi(services: Services): AutomationsApi {
   const { automations, catalog, clock, store, events } = services;
   const row = (ref: string): AutomationRow => rowOf(automations.find(ref), services);
@@ -65,9 +73,7 @@ export function automationsApi(services: Services): AutomationsApi {
     async next(ref, { after, count }) {
       const { plan, blocker, since, source } = automations.find(ref);
       if (!plan) throw new UserError(`${source.file} ${blocker}`);
-      const from = after === undefined ? clock.now() : Date.parse(after);
-      if (Number.isNaN(from))
-        throw new UserError(`"${after}" is not a time such as 2027-01-31T08:00:00Z`, 'usage');
+      const from = after === undefined ? clock.now() : instantOf(after);
       if (count > MOST_SLOTS) throw new UserError(`At most ${MOST_SLOTS} times can be listed`, 'usage');
       const schedule = plan.automation.spec.batch ?? plan.automation.spec.when.schedule;
       return schedule
