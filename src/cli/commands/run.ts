@@ -14,9 +14,11 @@ interface Options {
 
 const WAIT = ['--wait', 'stream its output until it ends'] as const;
 
-/** A run's id as it is; for an automation, the id of its last run. */
+/** A run's id as it is; for an automation, the id of its last run that was not skipped. */
 async function runIdOf(api: EngineApi, id: string): Promise<string> {
-  const run = (await runNamed(api, id))?.run ?? (await api.history({ automation: id, limit: 1 }))[0];
+  const run =
+    (await runNamed(api, id))?.run ??
+    (await api.history({ automation: id, statuses: ['running', 'ran', 'failed', 'stopped'], limit: 1 }))[0];
   if (!run) throw new UserError(`${id} has not run yet`, 'usage');
   return run.id;
 }

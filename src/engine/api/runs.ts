@@ -22,6 +22,14 @@ export function runsApi(services: Services, client: Listener, signal: AbortSigna
     return run;
   }
 
+  /** A record of a refused delivery or an empty batch holds no event, and its action would run on empty values. */
+  function withEvent(runId: string): Run {
+    const run = find(runId);
+    if (run.status !== 'skipped' || run.reason === 'missed_skipped' || runs.parts.event(run).fired_at)
+      return run;
+    throw new UserError(`That record holds no event to run again: ${run.detail}`);
+  }
+
   function detailOf(runId: string): RunDetail {
     const run = find(runId);
     const pending = isOver(run) ? [] : (queue.attemptOf(runId)?.transcript.pending() ?? []);
@@ -100,8 +108,8 @@ export function runsApi(services: Services, client: Listener, signal: AbortSigna
     runWorkflow: (ref, inputs) => runWorkflow(services, ref, inputs),
     testRun: async (subject, event = {}) => (await trial()).testRun(services, subject, event),
     preview: async (subject, event = {}) => (await trial()).preview(services, subject, event),
-    replay: async (runId) => runAgain(services, find(runId), { cause: 'replay' }),
-    retry: async (runId) => runAgain(services, find(runId), { cause: 'retry', retryOf: runId }),
+    replay: async (runId) => runAgain(services, withEvent(runId), { cause: 'replay' }),
+    retry: async (runId) => runAgain(services, withEvent(runId), { cause: 'retry', retryOf: runId }),
     async reply(runId, text) {
       const past = find(runId);
       if (past.model === null)

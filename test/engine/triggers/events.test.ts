@@ -79,6 +79,20 @@ describe('A chain', () => {
   });
 });
 
+describe('Replay', () => {
+  it('refuses a record that holds no event, so no action runs on empty values', async () => {
+    const time = fakeTime();
+    const engine = await startEngine({
+      time,
+      automations: { digest: { when: { app: { events: ['changed'] } }, batch: { every: '1m' } } },
+    });
+    await time.pass(60_000);
+    const [empty] = await engine.finished('digest');
+    for (const again of ['replay', 'retry'])
+      await assert.rejects(engine.api[again](empty.id), /holds no event.*Nothing was collected/);
+  });
+});
+
 describe('An app event', () => {
   const reasons = async (engine) => (await eventsOf(engine, 'app')).map(({ app }) => app.reason);
 
