@@ -7,8 +7,8 @@ import type { Json } from '../../schema/json.ts';
 import { lookUp, parseTemplate, printValue, type Values } from '../../schema/template.ts';
 import { baseFolderOf, resolvePath } from '../definitions/definition.ts';
 import { realPathOf } from '../definitions/scope-files.ts';
+import { replaceFile } from '../replace-file.ts';
 import { RunError } from '../run-error.ts';
-import { replaceFile } from '../tools/replace-file.ts';
 import type { ActionContext } from './action.ts';
 
 /** A file's name holds 255 bytes, and needs room for the text around the value. */

@@ -1,12 +1,12 @@
 /** Every change that the engine makes to definition files. None overwrites text that its author has not seen. */
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../../schema/errors.ts';
 import { keyOf } from '../../schema/identity.ts';
 import type { SaveRequest } from '../../schema/rpc/automations.ts';
 import { keptFolderOf } from '../actions/context.ts';
 import { stopRuns } from '../queue/stop.ts';
+import { replaceFile } from '../replace-file.ts';
 import type { Services } from '../services.ts';
 import { forgetWebhookSecrets } from '../triggers/webhook/address.ts';
 import { Approvals } from './approvals.ts';
@@ -44,7 +44,7 @@ export async function writeDefinitions(writes: FileWrite[]): Promise<void> {
     await mkdir(folder, { recursive: true });
   for (let start = 0; start < writes.length; start += WRITES_AT_ONCE) {
     const some = writes.slice(start, start + WRITES_AT_ONCE);
-    await Promise.all(some.map(({ source }) => writeFileAtomic(source.file, source.text)));
+    await Promise.all(some.map(({ source }) => replaceFile(source.file, source.text)));
   }
 }
 

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { access, constants, lstat, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { replaceFile } from '../replace-file.ts';
 import { changeFile, exists, moveWithoutReplacing, noteNewFolders, recordChange } from './changes.ts';
 import { readBytes } from './content.ts';
 import { holdsPrivateKey } from './credentials.ts';
 import { Refusal } from './refusal.ts';
-import { replaceFile } from './replace-file.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 import { MOST_WALKED, walk } from './walk.ts';
 
