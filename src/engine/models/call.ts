@@ -1,5 +1,6 @@
 import type { ModelAnswer, ModelInfo, ModelMessage, ModelRequest } from '../../schema/model.ts';
 import { formatDuration, MINUTE } from '../../schema/units.ts';
+import { withOwnSignal } from '../own-signal.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
 import type { Window } from '../windows.ts';
@@ -75,12 +76,22 @@ export async function callModel(
   prompt: Prompt,
   options: CallOptions,
 ): Promise<ModelAnswer> {
-  const { services, signal } = options;
   const { provider, model } = splitModel(id);
   const send = await (provider === EDITOR ? throughEditor(id, options) : throughServer(provider, options));
-  signal.throwIfAborted();
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(signal.reason);
+  return withOwnSignal(options.signal, (controller) =>
+    watchCall(id, send, { ...prompt, model }, controller, options),
+  );
+}
+
+/** Ends the call through `controller` once the model falls silent, or `onPiece` throws. */
+async function watchCall(
+  id: string,
+  send: Send,
+  request: ModelRequest,
+  controller: AbortController,
+  options: CallOptions,
+): Promise<ModelAnswer> {
+  const { services } = options;
   const giveUp = (): void =>
     controller.abort(
       new RunError('timeout', `${id} sent nothing for ${formatDuration(LONGEST_SILENCE)}`, { passing: true }),
@@ -95,18 +106,16 @@ export async function callModel(
       controller.abort(error);
     }
   };
-  signal.addEventListener('abort', abort);
   try {
-    const { text, calls, tokens } = await send({ ...prompt, model }, { signal: controller.signal, onPiece });
+    const { text, calls, tokens } = await send(request, { signal: controller.signal, onPiece });
     controller.signal.throwIfAborted();
-    const messages: ModelMessage[] = [...prompt.messages, { role: 'assistant', text, calls }];
+    const messages: ModelMessage[] = [...request.messages, { role: 'assistant', text, calls }];
     return {
       text: text.replace(LEADING_THOUGHTS, '').trim(),
       calls,
-      tokens: tokens || estimateTokens({ ...prompt, messages }),
+      tokens: tokens || estimateTokens({ ...request, messages }),
     };
   } finally {
     cancelSilence();
-    signal.removeEventListener('abort', abort);
   }
 }

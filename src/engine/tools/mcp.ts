@@ -12,6 +12,7 @@ import { DAY, MINUTE, SECOND } from '../../schema/units.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { asData } from '../models/outside.ts';
 import { HttpClient } from '../net/client.ts';
+import { withOwnSignal } from '../own-signal.ts';
 import { programOfCommand } from '../processes/program.ts';
 import { RunError } from '../run-error.ts';
 import { serverSettings } from './mcp-settings.ts';
@@ -74,18 +75,6 @@ function partOf(block: ContentBlock): ContentPart {
   };
 }
 
-/** The SDK never takes its listener off a signal, so each request gets one of its own. */
-async function cancellable<Result>(
-  signal: AbortSignal,
-  request: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  signal.throwIfAborted();
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(signal.reason);
-  signal.addEventListener('abort', abort);
-  return request(controller.signal).finally(() => signal.removeEventListener('abort', abort));
-}
-
 function toolOf(
   server: string,
   client: Client,
@@ -98,8 +87,8 @@ function toolOf(
     async call(input, context) {
       if (!isObject(input)) throw new Error('The input must be a JSON object');
       if (!annotations?.readOnlyHint) await context.run.beginEffect();
-      // The run's own deadline is the one that counts.
-      const result = (await cancellable(context.signal, (signal) =>
+      // The SDK never takes its listener off a signal. The run's own deadline is the one that counts.
+      const result = (await withOwnSignal(context.signal, ({ signal }) =>
         client.callTool({ name, arguments: input }, undefined, { signal, timeout: DAY }),
       )) as CallToolResult;
       const parts = result.content.map(partOf);
@@ -135,11 +124,11 @@ export async function connectServer(name: string, context: ActionContext): Promi
   };
   try {
     const options = { timeout: START_DEADLINE };
-    await cancellable(context.signal, (signal) => client.connect(transport, { ...options, signal }));
+    await withOwnSignal(context.signal, ({ signal }) => client.connect(transport, { ...options, signal }));
     const tools: McpTool[] = [];
     let cursor: string | undefined;
     do {
-      const page = await cancellable(context.signal, (signal) =>
+      const page = await withOwnSignal(context.signal, ({ signal }) =>
         client.listTools({ cursor }, { ...options, signal }),
       );
       tools.push(...page.tools);

@@ -4,6 +4,7 @@ import { render } from '../../schema/template.ts';
 import { formatDuration, MINUTE } from '../../schema/units.ts';
 import type { ActionContext, Outcome, RunHandle } from '../actions/action.ts';
 import { performAction } from '../actions/perform.ts';
+import { withOwnSignal } from '../own-signal.ts';
 import { retryDelay } from '../queue/retry.ts';
 import { asRunError, RunError } from '../run-error.ts';
 
@@ -33,21 +34,18 @@ async function work(step: Step, context: ActionContext): Promise<Outcome> {
 async function withinTimeout(step: Step, context: ActionContext): Promise<Outcome> {
   const { timeout } = step;
   if (timeout === undefined) return work(step, context);
-  const controller = new AbortController();
-  const passOn = (): void => controller.abort(context.signal.reason);
-  context.signal.throwIfAborted();
-  context.signal.addEventListener('abort', passOn);
-  const cancel = context.services.clock.after(timeout, () =>
-    controller.abort(new RunError('timeout', `It did not finish within ${formatDuration(timeout)}`)),
-  );
-  try {
-    return await work(step, { ...context, signal: controller.signal });
-  } catch (error) {
-    throw asRunError(error, controller.signal);
-  } finally {
-    cancel();
-    context.signal.removeEventListener('abort', passOn);
-  }
+  return withOwnSignal(context.signal, async (controller) => {
+    const cancel = context.services.clock.after(timeout, () =>
+      controller.abort(new RunError('timeout', `It did not finish within ${formatDuration(timeout)}`)),
+    );
+    try {
+      return await work(step, { ...context, signal: controller.signal });
+    } catch (error) {
+      throw asRunError(error, controller.signal);
+    } finally {
+      cancel();
+    }
+  });
 }
 
 function noticingEffects(run: RunHandle, onEffect: () => void): RunHandle {
