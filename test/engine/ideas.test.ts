@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseDocument } from 'yaml';
 import { IDEAS } from '../../src/schema/ideas.ts';
 import { checked } from '../support/definitions.ts';
 import { startEngine } from '../support/engine.ts';
@@ -46,11 +47,12 @@ async function tryIdea(
   const config = { ...model.config, webhooks: { port: await freePort() } };
   const engine = await startEngine({ time, env, files: { 'config.yaml': config } });
   const window = await engine.openWindow({ folders: [folder] });
-  const local = text
-    .replaceAll('https://', `${server.url}/`)
-    .replaceAll('"~', `"${folder.replaceAll('\\', '/')}`)
-    .replace(/settle: \w+/, 'settle: fast');
-  await engine.api.save({ scope: scope === 'home' ? 'home' : folder, id, text: local });
+  const local = parseDocument(
+    text.replaceAll('https://', `${server.url}/`).replaceAll('"~', `"${folder.replaceAll('\\', '/')}`),
+  );
+  for (const kind of ['folder', 'editor'])
+    if (local.hasIn(['when', kind])) local.setIn(['when', kind, 'settle'], 'fast');
+  await engine.api.save({ scope: scope === 'home' ? 'home' : folder, id, text: String(local) });
   await engine.services.automations.triggersStarted();
   assert.equal((await engine.row(id)).problem, null);
   const checkedRun = (run) => {
