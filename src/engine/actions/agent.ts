@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { joinCommand } from '../../schema/command-line.ts';
 import type { ActionSettings } from '../../schema/kinds.ts';
 import { launchOf } from '../agents/acp-launch.ts';
@@ -7,10 +8,13 @@ import { asTask } from '../agents/tasks.ts';
 import { Conversation } from '../models/conversation.ts';
 import { takeTurn } from '../models/limits.ts';
 import { previewOf } from '../models/prompt.ts';
+import { RunError } from '../run-error.ts';
 import type { ActionModule } from './action.ts';
 
 export const action: ActionModule<ActionSettings<'agent'>> = {
   async run(settings, parent) {
+    if (!existsSync(parent.cwd))
+      throw new RunError('not_started', `There is no folder ${parent.cwd} for the agent to work in`);
     const { agentKey, brief, permissions } = await assignmentOf(settings, parent);
     const context = { ...parent, permissions };
     if (settings.acp === undefined) {

@@ -3,8 +3,10 @@ import { mapStrings } from '../../schema/json.ts';
 import { actionKindOf } from '../../schema/kinds.ts';
 import type { PreviewPart } from '../../schema/rpc/runs.ts';
 import { printValue, render, secretsIn } from '../../schema/template.ts';
+import { runAsProblem } from '../agents/run-as.ts';
 import { baseFolderOf, resolvePath } from '../definitions/definition.ts';
 import { makePrivateFolder } from '../disk.ts';
+import { RunError } from '../run-error.ts';
 import type { ActionContext, Outcome, PreviewContext } from './action.ts';
 import { keptFolderOf } from './context.ts';
 import { loadAction } from './registry.ts';
@@ -47,6 +49,8 @@ function resolveCwd(path: string, parent: PreviewContext): string {
 /** Reads an action's secrets and settles where it runs, without running it. */
 export async function prepareAction(action: Action | Step, parent: ActionContext): Promise<ActionContext> {
   const { services, run, signal, automation } = parent;
+  const problem = runAsProblem(action.run_as, parent);
+  if (problem) throw new RunError('invalid_definition', problem);
   const secrets: Record<string, string> = {};
   for (const name of ownSecretsOf(action)) {
     const stored = services.secrets.nameFor(name, action.run_as ?? parent.surroundings.run_as);

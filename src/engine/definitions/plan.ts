@@ -3,6 +3,7 @@ import { resolveName } from '../../schema/identity.ts';
 import type { Finding } from '../../schema/problem.ts';
 import { secretsIn } from '../../schema/template.ts';
 import { modelsIn, usesOf, type Uses } from '../../schema/uses.ts';
+import { runAsProblem } from '../agents/run-as.ts';
 import { modelProblem } from '../models/availability.ts';
 import { missingSecret } from '../secrets/secrets.ts';
 import type { Services } from '../services.ts';
@@ -82,6 +83,10 @@ export function obstaclesTo(plan: Plan, services: Services): Finding[] {
     const message = modelProblem(model, services);
     return message ? [{ message, path: [...used.path, used.action.ask ? 'ask' : 'agent', 'model'] }] : [];
   });
+  const identities = plan.uses.actions.flatMap((used) => {
+    const message = runAsProblem(used.action.run_as, { library: plan.shelves, scope: used.scope, services });
+    return message ? [{ message, path: [...used.path, 'run_as'] }] : [];
+  });
   const { scope, spec } = plan.automation;
   const followed = [
     ...(spec.when.run_failed?.automations ?? []),
@@ -92,5 +97,12 @@ export function obstaclesTo(plan: Plan, services: Services): Finding[] {
       message: `It follows the automation ${name}, and there is none by that id`,
       path: ['when'],
     }));
-  return [...plan.faults, ...secrets, ...models, ...serverObstacles(plan, services), ...followed];
+  return [
+    ...plan.faults,
+    ...identities,
+    ...secrets,
+    ...models,
+    ...serverObstacles(plan, services),
+    ...followed,
+  ];
 }

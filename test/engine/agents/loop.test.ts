@@ -116,6 +116,12 @@ describe('The agent loop', () => {
     assert.match(model.requests[0].system, /You are a scribe\.[^]*Use short words\./);
   });
 
+  it('calls no model when its folder is gone', async () => {
+    const { model, engine } = await startAgent({ cwd: join(tempFolder(), 'gone') });
+    assert.match((await engine.run('a')).error, /no folder .*gone/);
+    assert.equal(model.requests.length, 0);
+  });
+
   it('gives one agent at most 5 tasks at a time', async () => {
     const { model, engine } = await startAgent({ more: { queue: { overlap: true } } });
     let release;

@@ -311,4 +311,10 @@ describe('Workflows', () => {
     await flow.go();
     assert.deepEqual(flow.said, ['7 ••••••', '10 ••••••']);
   });
+
+  it('need attention, and do not run, when the agent of run_as is gone', async () => {
+    const flow = await start({ steps: [{ ...say('one'), run_as: 'ghost' }] });
+    assert.match((await flow.row('a')).problem, /"ghost", which is missing/);
+    assert.deepEqual([(await flow.go()).reason, flow.said], ['invalid_definition', []]);
+  });
 });
