@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
+import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './lib/notices.js';
 
@@ -33,6 +35,41 @@ const sharedVscode = {
       namespace === 'shared' ? { external: true } : { path: 'vscode', namespace: 'shared' },
     );
     bundler.onLoad({ filter: /^/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode'" }));
+  },
+};
+
+/**
+ * Importing one of Node's modules loads all that it would load on demand: with `node:http`, a whole
+ * `fetch` and WebSocket client. Requiring it doesn't.
+ */
+const requiredBuiltins = {
+  name: 'required-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}')`,
+    }));
+  },
+};
+
+/**
+ * Each set of files that the lazy parts share becomes a chunk, and each chunk costs a millisecond to load.
+ * So all of the engine's lazy parts are made to import its whole core, which then stays in one piece.
+ */
+const wholeEngine = {
+  name: 'whole-engine',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer, resolveDir }) =>
+      kind === 'dynamic-import' && importer.startsWith(resolve('src/engine'))
+        ? { path: relative('.', resolve(resolveDir, path)), namespace: 'lazy' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import './src/engine/engine.ts'; export * from ${JSON.stringify(`./${path}`)}`,
+      resolveDir: '.',
+    }));
   },
 };
 
@@ -73,6 +110,7 @@ const bundles = Promise.all([
     outdir: 'dist',
     format: 'esm',
     splitting: true,
+    plugins: [requiredBuiltins, wholeEngine],
     banner: {
       js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url),__filename=import.meta.filename,__dirname=import.meta.dirname;',
     },

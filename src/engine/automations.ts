@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { splitKey } from '../schema/identity.ts';
 import { scriptPathsOf } from './definitions/covered-files.ts';
-import { planOf, type Plan } from './definitions/plan.ts';
+import { Plan } from './definitions/plan.ts';
 import { ManagedAutomation } from './managed-automation.ts';
 import type { Job, Ticket } from './queue/job.ts';
 import { announceInterrupted } from './queue/recover.ts';
@@ -93,7 +93,10 @@ export class Automations {
     if (!this.draftPlans.has(draft)) {
       const { scope, id } = splitKey(key);
       const automation = { key, scope, id, name: draft.spec.name ?? id, file: '', spec: draft.spec };
-      this.draftPlans.set(draft, planOf(automation, this.services.catalog.shelves.with(draft.library ?? [])));
+      this.draftPlans.set(
+        draft,
+        new Plan(automation, this.services.catalog.shelves.with(draft.library ?? [])),
+      );
     }
     return this.draftPlans.get(draft)!;
   }

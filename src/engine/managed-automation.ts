@@ -1,7 +1,7 @@
 import { summarise } from '../schema/problem.ts';
 import { Approvals } from './definitions/approvals.ts';
 import { coveredBy, type Covered } from './definitions/covered-files.ts';
-import { planOf, type Plan } from './definitions/plan.ts';
+import { Plan } from './definitions/plan.ts';
 import { definitionOf, type DefinitionFile } from './definitions/shelves.ts';
 import { hashOf } from './disk.ts';
 import { RunError } from './run-error.ts';
@@ -43,8 +43,8 @@ export class ManagedAutomation {
   ) {
     this.approvals = new Approvals(services.store, source.key);
     this.state = new State(services.store, source.key, 'automation');
-    this.activation = this.state.get<Activation>('activation');
-    this.paused = this.state.get('paused') === true;
+    this.activation = this.state.getCommon<Activation>('activation');
+    this.paused = this.state.getCommon('paused') === true;
   }
 
   get on(): boolean {
@@ -91,7 +91,7 @@ export class ManagedAutomation {
   }
 
   rereadPaused(): void {
-    this.paused = this.state.get('paused') === true;
+    this.paused = this.state.getCommon('paused') === true;
   }
 
   /** Brings it in line with its file and its state. Gives whether its row may have changed. */
@@ -101,7 +101,7 @@ export class ManagedAutomation {
     this.source = source;
     if (this.plan?.shelves !== catalog.shelves) {
       const automation = definitionOf(source);
-      this.plan = automation && planOf(automation, catalog.shelves);
+      this.plan = automation && new Plan(automation, catalog.shelves);
     }
     this.checkApproval();
     const blocker = (this.lastBlocker = this.blocker);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterTest } from '../support/cleanup.ts';
 import { BY_HAND, gate } from '../support/engine.ts';
@@ -48,7 +48,7 @@ describe('A full disk', () => {
     await until(async () => (await api.getRun(slow.id)).entries.length > 0);
 
     // A few bytes of room, so the next entry is written in part.
-    limitFilesTo(statSync(join(home, 'store/journal')).size + 20);
+    limitFilesTo(readFileSync(join(home, 'store/journal')).lastIndexOf('\n') + 20);
     assert.equal(await post('during'), 503);
     assert.match((await api.status()).problems[0], /Events are refused.*can't be written/);
     writeFiles(inbox, { 'a.txt': 'a' });

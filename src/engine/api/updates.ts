@@ -10,9 +10,8 @@ const MOST_LOG_LINES = 200;
 const MOST_ROWS = 250;
 
 /** Calls `send` soon after each `request`, but not more often than the interval. It keeps real time. */
-function throttled(interval: number, send: () => void, signal: AbortSignal): () => void {
+function throttled(interval: number, send: () => void, signal: AbortSignal, sentAt = -Infinity): () => void {
   let timer: NodeJS.Timeout | undefined;
-  let sentAt = -Infinity;
   signal.addEventListener('abort', () => clearTimeout(timer));
   return () => {
     timer ??= setTimeout(
@@ -85,7 +84,7 @@ export function sendUpdates(
     } while (chosen.length > 0);
   }
 
-  const request = throttled(INTERVAL, send, signal);
+  const request = throttled(INTERVAL, send, signal, performance.now());
   const rowsChanged = (changed = automations.all().map(({ source }) => source.key)): void => {
     for (const key of changed) keys.add(key);
     request();
@@ -117,7 +116,9 @@ export function sendUpdates(
   });
   store.on('problemChanged', everythingChanged);
   signal.addEventListener('abort', () => store.off('problemChanged', everythingChanged));
-  send();
+  // Nobody waits for a server's list of problems, so what was sent to it while it was down goes first.
+  if (onlyProblems) request();
+  else send();
 }
 
 /** Sends a followed run's entries in small batches. Gives what ends that. */

@@ -6,7 +6,7 @@ import { Approvals } from '../definitions/approvals.ts';
 import { coveredBy } from '../definitions/covered-files.ts';
 import { draftFile } from '../definitions/drafts.ts';
 import { writeDefinitions } from '../definitions/editing.ts';
-import { planOf, type Plan } from '../definitions/plan.ts';
+import { Plan } from '../definitions/plan.ts';
 import { definitionOf, type DefinitionFile } from '../definitions/shelves.ts';
 import type { Services } from '../services.ts';
 
@@ -41,7 +41,7 @@ export async function tryChange(
   if (problems) return { faults: problems.map(({ line, message }) => `Line ${line}: ${message}`) };
   const shelves = services.catalog.shelves.with([changed]);
   const automation = definitionOf(shelves.file('automation', key));
-  const plan = automation && planOf(automation, shelves);
+  const plan = automation && new Plan(automation, shelves);
   const known = new Set(services.automations.get(key)?.plan?.faults.map(({ message }) => message));
   return {
     plan,

@@ -25,7 +25,7 @@ export class Approvals {
 
   /** The home's automations are the user's own, unless one arrived through chat, MCP or import. */
   get required(): boolean {
-    return splitKey(this.key).scope !== HOME_SCOPE || this.state.get('required') === true;
+    return splitKey(this.key).scope !== HOME_SCOPE || this.state.getCommon('required') === true;
   }
 
   get approved(): Covered {
@@ -33,7 +33,7 @@ export class Approvals {
   }
 
   get proposal(): Proposal | undefined {
-    return this.state.get<Proposal>('proposal');
+    return this.state.getCommon<Proposal>('proposal');
   }
 
   covers(covered: Covered): boolean {

@@ -6,7 +6,7 @@ import type { FileCheck } from '../../schema/rpc/automations.ts';
 import { refreshModels } from '../models/availability.ts';
 import type { Services } from '../services.ts';
 import { readDraft, type DraftText } from './drafts.ts';
-import { obstaclesTo, planOf } from './plan.ts';
+import { obstaclesTo, Plan } from './plan.ts';
 import { realPathOf } from './scope-files.ts';
 import { reader, readText, unreadable } from './sources.ts';
 
@@ -40,7 +40,7 @@ export async function checkFile(services: Services, path: string, given?: string
   // What it names can't be looked up in a workspace that nobody holds.
   if (inWorkspace && !catalog.has(scope)) return { file, problems: [] };
   const id = basename(file).replace(/\.[^.]*$/, '');
-  const plan = planOf(
+  const plan = new Plan(
     { key: keyOf(scope, id), scope, id, name: id, file, spec: checked.value },
     catalog.shelves,
   );

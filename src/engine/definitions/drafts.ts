@@ -3,7 +3,7 @@ import { HOME_SCOPE, idFromName, keyOf } from '../../schema/identity.ts';
 import { summarise, type Problem } from '../../schema/problem.ts';
 import type { LibraryFile } from '../../schema/rpc/automations.ts';
 import type { Services } from '../services.ts';
-import { planOf, type Plan } from './plan.ts';
+import { Plan } from './plan.ts';
 import { newFileFor, realPathOf, type DefinitionKind } from './scope-files.ts';
 import { definitionOf, type DefinitionFile } from './shelves.ts';
 
@@ -75,7 +75,7 @@ export async function readDraft(services: Services, request: DraftText): Promise
     source,
     library,
     problems,
-    plan: automation && planOf(automation, services.catalog.shelves.with(library)),
+    plan: automation && new Plan(automation, services.catalog.shelves.with(library)),
   };
 }
 

@@ -8,6 +8,7 @@ import { keptFolderOf } from '../actions/context.ts';
 import { stopRuns } from '../queue/stop.ts';
 import { replaceFile } from '../replace-file.ts';
 import type { Services } from '../services.ts';
+import { forgetState } from '../store/state.ts';
 import { forgetWebhookSecrets } from '../triggers/webhook/address.ts';
 import { Approvals } from './approvals.ts';
 import { coveredBy } from './covered-files.ts';
@@ -131,12 +132,12 @@ export async function deleteAutomation(
   await store.write(() => {
     for (const owner of keys) {
       runs.remove('key = ?', owner);
-      store.change('DELETE FROM state WHERE owner = ?', owner);
+      forgetState(store, owner);
     }
     store.change('DELETE FROM repeats WHERE key = ?', key);
   });
   forgetWebhookSecrets(key, services);
-  await runs.parts.sweep((runId) => runs.get(runId) !== undefined);
+  await runs.sweepFolders();
   for (const purpose of ['work', 'memory'] as const)
     await rm(keptFolderOf(home, key, purpose), { recursive: true, force: true });
 }

@@ -11,32 +11,35 @@ import { serverProblem, serversIn } from '../tools/mcp-settings.ts';
 import type { AutomationDefinition } from './definition.ts';
 import type { Shelves } from './shelves.ts';
 
-/** An automation together with the workflows and agents that it names, worked out once per edit. */
-export interface Plan {
-  automation: AutomationDefinition;
-  shelves: Shelves;
-  uses: Uses;
-  /** Faults between the files. The trigger keeps going, and each run fails with the first of them. */
-  faults: Finding[];
-  /** Whether any of it reads `previous`, which costs a query. */
-  readsPrevious: boolean;
-}
+/** An automation together with the workflows and agents that it names, worked out once per edit, when asked. */
+export class Plan {
+  private readonly known: Partial<{ uses: Uses; faults: Finding[]; readsPrevious: boolean }> = {};
 
-export function planOf(automation: AutomationDefinition, shelves: Shelves): Plan {
-  const { spec, scope } = automation;
-  const uses = usesOf(spec, scope, shelves.shelf);
-  const text = JSON.stringify([
-    spec,
-    uses.workflows.map(shelves.shelf.workflow),
-    uses.agents.map(shelves.shelf.agent),
-  ]);
-  return {
-    automation,
-    shelves,
-    uses,
-    faults: checkLinks(spec, scope, shelves.shelf),
-    readsPrevious: text.includes('previous'),
-  };
+  constructor(
+    readonly automation: AutomationDefinition,
+    readonly shelves: Shelves,
+  ) {}
+
+  get uses(): Uses {
+    const { spec, scope } = this.automation;
+    return (this.known.uses ??= usesOf(spec, scope, this.shelves.shelf));
+  }
+
+  /** Faults between the files. The trigger keeps going, and each run fails with the first of them. */
+  get faults(): Finding[] {
+    const { spec, scope } = this.automation;
+    return (this.known.faults ??= checkLinks(spec, scope, this.shelves.shelf));
+  }
+
+  /** Whether any of it reads `previous`, which costs a query. */
+  get readsPrevious(): boolean {
+    const { workflow, agent } = this.shelves.shelf;
+    return (this.known.readsPrevious ??= JSON.stringify([
+      this.automation.spec,
+      this.uses.workflows.map(workflow),
+      this.uses.agents.map(agent),
+    ]).includes('previous'));
+  }
 }
 
 /** The secrets that a plan reads, each under the name that it would be read by. */

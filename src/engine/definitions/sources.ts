@@ -4,7 +4,7 @@ import { build } from '../../schema/build.ts';
 import { codeOf, messageOf } from '../../schema/errors.ts';
 import type { FileKind, FileKinds } from '../../schema/files/read.ts';
 import type { Checked, Problem } from '../../schema/problem.ts';
-import { formatSize, MB } from '../../schema/units.ts';
+import { formatSize, MB, SECOND } from '../../schema/units.ts';
 import { hashOf, makePrivateFolder, writeDurably } from '../disk.ts';
 
 export const LARGEST_FILE = MB;
@@ -34,21 +34,36 @@ export function unreadable(error: unknown): Problem {
   return { message: `The file can't be read: ${cause}`, path: [], line: 1, column: 1 };
 }
 
+/** File times can be this coarse, so until then a second edit could leave them as they are. */
+const TIMES_SETTLE = 3 * SECOND;
+
+/** Differs whenever the content does. Undefined if it can't be relied on for that. */
+function stampOf(file: string): string | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || Math.max(stats.mtimeMs, stats.ctimeMs) > Date.now() - TIMES_SETTLE) return undefined;
+  return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}
+
+interface Known {
+  stamp: string | undefined;
+  source: Source<unknown>;
+}
+
 /**
- * Reads and checks definition files. Results are kept by content, also on disk, so a start with
- * unchanged files loads neither the YAML parser nor the schemas.
+ * Reads and checks definition files. Results are kept, also on disk, so a start with unchanged files
+ * reads none of them, and loads neither the YAML parser nor the schemas.
  */
 export class Sources {
   private readonly cacheFile: string;
-  private readonly fromDisk: Record<string, Checked<unknown>> = {};
-  private readonly byFile = new Map<string, Source<unknown>>();
+  private readonly fromDisk = new Map<string, Known>();
+  private readonly byFile = new Map<string, Known>();
   private cacheIsStale = false;
 
   constructor(home: string) {
     this.cacheFile = join(home, 'cache', 'definitions.json');
     try {
       const cache = JSON.parse(readFileSync(this.cacheFile, 'utf8'));
-      if (cache.fingerprint === build.schemaFingerprint) this.fromDisk = cache.checked;
+      if (cache.fingerprint === build.schemaFingerprint) this.fromDisk = new Map(cache.files);
     } catch {
       // Without the cache, each file is checked again.
     }
@@ -56,35 +71,35 @@ export class Sources {
 
   /** Gives the same object for as long as the text is the same, and undefined if there is no such file. */
   async read<Kind extends FileKind>(kind: Kind, file: string): Promise<Source<FileKinds[Kind]> | undefined> {
+    const known = this.byFile.get(file) ?? this.fromDisk.get(file);
+    let stamp: string | undefined;
     let text: string | undefined;
     try {
-      text = readText(file);
+      stamp = stampOf(file);
+      text = stamp !== undefined && stamp === known?.stamp ? known.source.text : readText(file);
     } catch (error) {
       return { text: '', hash: hashOf(messageOf(error)), checked: { problems: [unreadable(error)] } };
     }
+    this.fromDisk.delete(file);
     if (text === undefined) {
       this.byFile.delete(file);
       return undefined;
     }
-    let source = this.byFile.get(file);
-    if (source?.text !== text) this.byFile.set(file, (source = await this.check(kind, text)));
+    const source = known?.source.text === text ? known.source : await this.check(kind, text);
+    this.cacheIsStale ||= source !== known?.source || stamp !== known.stamp;
+    this.byFile.set(file, { stamp, source });
     return source as Source<FileKinds[Kind]>;
   }
 
   async check<Kind extends FileKind>(kind: Kind, text: string): Promise<Source<FileKinds[Kind]>> {
-    const hash = hashOf(`${kind}\n${text}`);
-    const cached = this.fromDisk[hash] as Checked<FileKinds[Kind]> | undefined;
-    this.cacheIsStale ||= !cached;
-    return { text, hash, checked: cached ?? (await reader()).readDefinition(kind, text) };
+    return { text, hash: hashOf(`${kind}\n${text}`), checked: (await reader()).readDefinition(kind, text) };
   }
 
   saveCache(): void {
     if (!this.cacheIsStale) return;
     this.cacheIsStale = false;
-    const checked = Object.fromEntries(
-      [...this.byFile.values()].map((source) => [source.hash, source.checked]),
-    );
     makePrivateFolder(dirname(this.cacheFile));
-    writeDurably(this.cacheFile, JSON.stringify({ fingerprint: build.schemaFingerprint, checked }));
+    const cache = { fingerprint: build.schemaFingerprint, files: [...this.byFile] };
+    writeDurably(this.cacheFile, JSON.stringify(cache));
   }
 }

@@ -7,6 +7,7 @@ import { valuesFor } from '../actions/context.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { explainFailure, judgeAtOnce, type Judgement } from '../filters/conditions.ts';
 import type { Services } from '../services.ts';
+import { packEvent } from '../store/event-json.ts';
 import { isRepeat, rememberRepeatKey } from '../store/repeats.ts';
 import type { Admission, TriggerEvent } from '../triggers/trigger.ts';
 import { addToBatch } from './batch.ts';
@@ -62,14 +63,21 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   const run: Run = { ...runs.blank(key, clock.now()), cause, scheduled_for: isoOf(event.scheduledFor) };
   if (retryOf) run.retry_of = retryOf;
   run.thread = thread ?? (threadOf(spec) === 'keep' ? key : run.id);
-  const values: Values = { fired_at: run.queued_at, ...secrets.mask.json(event.values) };
+  const masked = secrets.mask.json(event.values);
+  const values: Values = { fired_at: run.queued_at, ...masked };
+  // Masking can leave a text that is no longer JSON.
+  const parsedText = masked === event.values ? event.parsedText : undefined;
 
   // A batch's items were judged one by one as they came.
   const judgement = origin.judged || ofBatch ? undefined : judgeQuietly(services, plan, values);
   if (judgement?.outcome === 'fails') {
     const detail = explainFailure(judgement);
     const skip = { reason: 'filtered', detail, condition: judgement.verdicts.at(-1)?.condition ?? null };
-    return { outcome: 'filtered', detail, run: recordSkip(services, run, skip, JSON.stringify(values)) };
+    return {
+      outcome: 'filtered',
+      detail,
+      run: recordSkip(services, run, skip, packEvent(values, parsedText)),
+    };
   }
   if (spec.batch && cause === 'trigger' && !ofBatch && judgement) {
     return { outcome: addToBatch(services, plan.automation, values, event.counts) ? 'batched' : 'full' };
@@ -86,7 +94,7 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   if (event.counts) brakeLoop(services, plan, job);
 
   const { workflows, agents } = plan.uses;
-  runs.add(job, JSON.stringify(values), [
+  runs.add(job, packEvent(values, parsedText), [
     ...workflows.map((used) => `workflow:${used}`),
     ...agents.map((used) => `agent:${used}`),
   ]);

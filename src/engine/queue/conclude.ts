@@ -1,12 +1,12 @@
 /** How an attempt's ending becomes a record. Everything here runs inside one `store.write`. */
 import type { Json } from '../../schema/json.ts';
+import { actionKindOf } from '../../schema/kinds.ts';
 import type { Run } from '../../schema/run.ts';
 import { formatDuration } from '../../schema/units.ts';
 import type { Outcome } from '../actions/action.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { decideNotice } from '../notify/rule.ts';
 import type { EndedRun, Services } from '../services.ts';
-import { INLINE_PART } from '../store/run-parts.ts';
 import type { Attempt } from './attempt.ts';
 import type { Ending } from './execute.ts';
 import type { Job } from './job.ts';
@@ -31,14 +31,10 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
 
   if (!ending.error) {
     const outcome = secrets.mask.json(ending.outcome as unknown as Json) as unknown as Outcome;
-    const ran: Run = {
-      ...run,
-      status: 'ran',
-      finished_at: new Date(now).toISOString(),
-      ...runs.parts.putResult(run, outcome.result),
-    };
-    const inStore = ran.result_cut ? Math.min(JSON.stringify(outcome.result).length, INLINE_PART) : 0;
-    const bytes = inStore + transcript.close(true) + runs.parts.bytesInFiles(run.id);
+    const passedOn = actionKindOf(plan.automation.spec.do) === undefined;
+    const { bytes: inStore, ...result } = runs.parts.putResult(run, outcome.result, passedOn);
+    const ran: Run = { ...run, status: 'ran', finished_at: new Date(now).toISOString(), ...result };
+    const bytes = inStore + transcript.close(true) + runs.parts.bytesInFiles(run);
     announce(services, plan, { run: ran, result: outcome.result, counts: job.ticket.counts, bytes }, outcome);
     return undefined;
   }
@@ -75,7 +71,7 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
   const ended: Run = { ...run, status, reason: error.reason, finished_at: new Date(now).toISOString() };
   ended[status === 'failed' ? 'error' : 'detail'] = message;
   const failure = { ...error.details, output: secrets.mask.text(error.details.output ?? '') };
-  const bytes = transcript.close(true) + runs.parts.bytesInFiles(run.id);
+  const bytes = transcript.close(true) + runs.parts.bytesInFiles(run);
   announce(services, plan, { run: ended, result: null, failure, counts: job.ticket.counts, bytes });
   return undefined;
 }

@@ -33,8 +33,8 @@ export function lowerFor(key: string, a: LoopCounts | undefined, b: LoopCounts):
 /** The runs that a file change or editor event happening now could come from. */
 export class RecentRuns {
   private readonly active = new Set<LoopCounts>();
-  /** Oldest first. */
-  private readonly ended = new Map<LoopCounts, number>();
+  /** For each automation and count, when a run that carried it last ended. A flood adds nothing to this. */
+  private readonly ended = new Map<string, Map<number, number>>();
 
   constructor(private readonly now: () => number) {}
 
@@ -44,26 +44,23 @@ export class RecentRuns {
 
   left(counts: LoopCounts): void {
     if (!this.active.delete(counts)) return;
-    this.forgetOld();
-    this.ended.delete(counts);
-    this.ended.set(counts, this.now());
+    for (const key in counts)
+      this.ended.set(key, (this.ended.get(key) ?? new Map()).set(counts[key], this.now()));
   }
 
   /** The highest count of each automation among them. */
   inherited(): LoopCounts {
-    this.forgetOld();
     const highest: LoopCounts = {};
-    for (const counts of [...this.active, ...this.ended.keys()]) {
-      for (const key in counts) highest[key] = Math.max(countOf(highest, key), counts[key]!);
+    const note = (key: string, count: number): unknown =>
+      (highest[key] = Math.max(countOf(highest, key), count));
+    for (const counts of this.active) for (const key in counts) note(key, counts[key]!);
+    for (const [key, times] of this.ended) {
+      for (const [count, endedAt] of times) {
+        if (Math.abs(this.now() - endedAt) <= AFTERGLOW) note(key, count);
+        else times.delete(count);
+      }
+      if (times.size === 0) this.ended.delete(key);
     }
     return highest;
-  }
-
-  private forgetOld(): void {
-    const now = this.now();
-    for (const [counts, endedAt] of this.ended) {
-      if (Math.abs(now - endedAt) <= AFTERGLOW) return;
-      this.ended.delete(counts);
-    }
   }
 }

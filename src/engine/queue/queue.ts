@@ -3,10 +3,8 @@
  * and a run leaves it in the transaction that marks it running, so its action starts only once that is
  * on disk. After a rollback the lanes are read from the store again.
  */
-import { DEFAULT_RETRY } from '../../schema/defaults.ts';
-import { actionKindOf } from '../../schema/kinds.ts';
-import { formatDuration, SECOND } from '../../schema/units.ts';
-import type { Cancel } from '../clock.ts';
+import { printValue } from '../../schema/template.ts';
+import { SECOND } from '../../schema/units.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
@@ -14,20 +12,13 @@ import { Attempt } from './attempt.ts';
 import { conclude, storeSkipped } from './conclude.ts';
 import { execute, type Ending } from './execute.ts';
 import type { Job } from './job.ts';
-import { HELD, LOOP, RecentRuns, type LoopCounts } from './loops.ts';
+import { Lane } from './lane.ts';
+import { RecentRuns, type LoopCounts } from './loops.ts';
 import { asSkipped, type Skip } from './skips.ts';
 import { Slots } from './slots.ts';
+import { lateness, markRunning, onlyPassesOn } from './starting.ts';
 
 const STORE_RETRY = SECOND;
-/** Their first act is their effect, so the write that starts them says so, and saves a second sync. */
-const IMMEDIATE_ACTIONS = new Set(['command', 'shell', 'http']);
-
-interface Lane {
-  key: string;
-  waiting: Job[];
-  active: Set<Attempt>;
-  alarm?: { time: number; cancel: Cancel };
-}
 
 export class Queue {
   readonly recent: RecentRuns;
@@ -59,7 +50,7 @@ export class Queue {
   /** Ends running actions and leaves their records as they are, for the next engine to settle. */
   async close(): Promise<void> {
     this.mode = 'closed';
-    for (const { alarm } of this.lanes.values()) alarm?.cancel();
+    for (const lane of this.lanes.values()) lane.cancelAlarm();
     const all = [...this.attempts.values()];
     for (const { attempt } of all) attempt.abort(new RunError('interrupted', 'The engine is stopping'));
     await Promise.all(all.map(({ done }) => done));
@@ -82,18 +73,14 @@ export class Queue {
   }
 
   isBusy(key: string): boolean {
-    const lane = this.lanes.get(key);
-    return (
-      lane !== undefined &&
-      (lane.active.size > 0 || lane.waiting.some(({ run }) => run.reason !== LOOP && run.cause !== 'agent'))
-    );
+    return this.lanes.get(key)?.busy ?? false;
   }
 
   /** Nothing runs, and a brief engine has none of its own runs left. */
   get idle(): boolean {
     const ownWaiting =
       this.firstOwn > 0 &&
-      [...this.lanes.values()].some(({ waiting }) => waiting.some((job) => this.isOwn(job)));
+      [...this.lanes.values()].some(({ waiting }) => waiting.some(({ run }) => run.number >= this.firstOwn));
     const stepped = (attempt: Attempt): boolean => this.firstOwn === 0 && attempt.job.run.status === 'queued';
     return !ownWaiting && [...this.attempts.values()].every(({ attempt }) => stepped(attempt));
   }
@@ -108,8 +95,7 @@ export class Queue {
 
   /** Inside `store.write`: ends a waiting run without starting it. */
   skip(job: Job, skip: Skip, status: 'skipped' | 'stopped' = 'skipped'): void {
-    const { waiting } = this.laneOf(job.run.key);
-    waiting.splice(waiting.indexOf(job), 1);
+    this.laneOf(job.run.key).remove(job);
     const run = asSkipped(job.run, skip, this.services.clock.now());
     if (status === 'skipped') storeSkipped(this.services, run, this.services.automations.planOf(job));
     else this.services.runs.update({ ...run, status, notify_reason: 'A stopped run sends no notice' });
@@ -145,13 +131,9 @@ export class Queue {
     for (const lane of this.lanes.values()) this.dispatch(lane);
   }
 
-  private isOwn(job: Job): boolean {
-    return job.run.number >= this.firstOwn;
-  }
-
   private laneOf(key: string): Lane {
     let lane = this.lanes.get(key);
-    if (!lane) this.lanes.set(key, (lane = { key, waiting: [], active: new Set() }));
+    if (!lane) this.lanes.set(key, (lane = new Lane(key, this.services.clock, (due) => this.dispatch(due))));
     return lane;
   }
 
@@ -182,64 +164,38 @@ export class Queue {
 
   private dispatch(lane: Lane): void {
     while (this.mode === 'open' && this.services.store.writable) {
-      const job = this.nextDue(lane);
+      const job = lane.nextDue(this.firstOwn);
       const plan = job && this.services.automations.planOf(job);
       if (!job || !plan || (lane.active.size > 0 && !plan.automation.spec.queue.overlap)) break;
       if (this.slots.isFull(plan.automation.spec.queue.name)) return void this.contending.add(lane);
       this.contending.delete(lane);
-      const skip = this.services.automations.objectionTo(job) ?? this.lateness(job, plan);
+      const skip =
+        this.services.automations.objectionTo(job) ?? lateness(job, plan, this.services.clock.now());
       if (skip) this.services.store.writeSoon(() => this.skip(job, skip));
+      else if (onlyPassesOn(job, plan)) this.passOn(lane, job, plan);
       else this.start(lane, job, plan);
     }
     this.contending.delete(lane);
   }
 
-  /** The first job whose time has come. For one ahead of it, an alarm is set. */
-  private nextDue(lane: Lane): Job | undefined {
-    const now = this.services.clock.now();
-    return lane.waiting.find((job) => {
-      const time = job.ticket.notBefore ?? now;
-      if (time > now && time !== HELD && time < (lane.alarm?.time ?? Infinity)) this.wakeAt(lane, time);
-      return time <= now && this.isOwn(job);
-    });
-  }
-
-  private wakeAt(lane: Lane, time: number): void {
-    lane.alarm?.cancel();
-    const cancel = this.services.clock.at(time, () => {
-      lane.alarm = undefined;
-      this.dispatch(lane);
-    });
-    lane.alarm = { time, cancel };
-  }
-
-  private lateness({ run }: Job, plan: Plan): Skip | undefined {
-    const most = plan.automation.spec.queue.max_late;
-    if (most === undefined || run.cause !== 'trigger' || run.attempt > 1) return undefined;
-    const late = this.services.clock.now() - Date.parse(run.scheduled_for ?? run.queued_at);
-    if (late <= most) return undefined;
-    return {
-      reason: 'too_late',
-      detail: `Its turn came ${formatDuration(late)} late, and max_late is ${formatDuration(most)}`,
-    };
+  /** With no action to wait for, a run starts and ends in the transaction that accepts it. */
+  private passOn(lane: Lane, job: Job, plan: Plan): void {
+    const { clock, automations } = this.services;
+    lane.remove(job);
+    markRunning(job, plan, clock.now());
+    const outcome = { result: printValue(job.event!.text) };
+    conclude(this.services, new Attempt(this.services, job, plan), { outcome });
+    automations.runEnded(lane.key);
   }
 
   private start(lane: Lane, job: Job, plan: Plan): void {
     const { store, runs, clock } = this.services;
-    const { spec } = plan.automation;
     const attempt = new Attempt(this.services, job, plan);
-    lane.waiting.splice(lane.waiting.indexOf(job), 1);
+    lane.remove(job);
     lane.active.add(attempt);
-    this.slots.take(attempt, spec.queue.name);
+    this.slots.take(attempt, plan.automation.spec.queue.name);
     this.recent.began(job.ticket.counts);
-    const started_at = job.run.started_at ?? new Date(clock.now()).toISOString();
-    job.run = { ...job.run, status: 'running', reason: null, detail: null, started_at };
-    job.ticket = {
-      ...job.ticket,
-      effects:
-        job.ticket.effects || (job.ticket.judged && IMMEDIATE_ACTIONS.has(actionKindOf(spec.do) ?? '')),
-      resumable: spec.retry.interrupted ? (spec.retry.attempts ?? DEFAULT_RETRY.attempts) : undefined,
-    };
+    markRunning(job, plan, clock.now());
     const done = store
       .write(() => runs.update(job.run, job.ticket))
       .then(

@@ -25,8 +25,10 @@ export class Mask {
     return this.forms.size === 0 ? text : text.replace(this.compiled(), MASK);
   }
 
+  /** Gives `value` itself if it holds no secret. */
   json<Value extends Json>(value: Value): Value {
-    return this.forms.size === 0 ? value : (mapStrings(value, (text) => this.text(text)) as Value);
+    const masks = this.forms.size > 0 && this.occursIn(value);
+    return masks ? (mapStrings(value, (text) => this.text(text)) as Value) : value;
   }
 
   /** Splits streamed text before an ending that could be the start of a secret. */
@@ -39,6 +41,13 @@ export class Mask {
       if (start >= 0) cut = Math.min(cut, start);
     }
     return [masked.slice(0, cut), masked.slice(cut)];
+  }
+
+  private occursIn(value: Json | undefined): boolean {
+    if (typeof value === 'string') return value.search(this.compiled()) >= 0;
+    return (
+      typeof value === 'object' && value !== null && Object.values(value).some((item) => this.occursIn(item))
+    );
   }
 
   private compiled(): RegExp {

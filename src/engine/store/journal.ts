@@ -5,6 +5,7 @@
 import { closeSync, constants, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { KB } from '../../schema/units.ts';
 import { PRIVATE_FILE, syncFolder } from '../disk.ts';
 import { StoreError } from './store-error.ts';
 
@@ -18,6 +19,7 @@ export interface JournalEntry {
 
 const NEWLINE = 10;
 const CHECKSUM_LENGTH = 8;
+const ROOM_AHEAD = Buffer.alloc(256 * KB);
 
 const checksumOf = (bytes: Uint8Array): string => crc32(bytes).toString(16).padStart(CHECKSUM_LENGTH, '0');
 
@@ -71,6 +73,7 @@ export class JournalFile {
   private readonly descriptor: number;
   /** A failed entry could not be taken back, so nothing may be written after it. */
   torn = false;
+  private filledTo = 0;
 
   constructor(
     file: string,
@@ -86,6 +89,7 @@ export class JournalFile {
       for (let written = 0; written < line.length;) {
         written += writeSync(this.descriptor, line, written, line.length - written, this.length + written);
       }
+      if (this.length + line.length > this.filledTo) this.fillFrom(this.length + line.length);
       fdatasyncSync(this.descriptor);
     } catch (error) {
       this.cutTo(this.length);
@@ -98,11 +102,20 @@ export class JournalFile {
     this.torn = true;
     ftruncateSync(this.descriptor, length);
     fdatasyncSync(this.descriptor);
-    this.length = length;
+    this.length = this.filledTo = length;
     this.torn = false;
   }
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  /** A sync takes half as long when the file need not grow. The zeros read as a torn tail. */
+  private fillFrom(end: number): void {
+    try {
+      this.filledTo = end + writeSync(this.descriptor, ROOM_AHEAD, 0, ROOM_AHEAD.length, end);
+    } catch {
+      // The entry itself has found room.
+    }
   }
 }

@@ -12,6 +12,7 @@ export const MIGRATIONS: readonly string[] = [
      bytes INTEGER NOT NULL,
      thread TEXT NOT NULL,
      uses TEXT NOT NULL,
+     words TEXT NOT NULL,
      record TEXT NOT NULL,
      ticket TEXT
    );

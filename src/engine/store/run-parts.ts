@@ -6,6 +6,7 @@ import type { Entry, Run } from '../../schema/run.ts';
 import { printValue, type Values } from '../../schema/template.ts';
 import { KB } from '../../schema/units.ts';
 import { makePrivateFolder, PRIVATE_FILE, readIfPresent, syncFolder, writeDurably } from '../disk.ts';
+import { unpackEvent } from './event-json.ts';
 import type { Part, RunRows } from './run-rows.ts';
 
 /** Past this length a part is a file, because the database lives in memory. */
@@ -13,15 +14,22 @@ export const INLINE_PART = 4 * KB;
 /** A longer result is a part, and the record holds only its start. */
 const RESULT_IN_RECORD = 400;
 const RESULT_START = 200;
+/** Stands for a result that is the event's text. */
+const EVENT_TEXT = '';
 const FILES: Record<Part, string> = { event: 'event.json', entries: 'entries.jsonl', result: 'result.json' };
 
 type RunName = Pick<Run, 'id' | 'number'>;
 
 /** A run's event, transcript and result: in the store when small, else files synced before their row. */
 export class RunParts {
+  /** The runs that were given a folder since the store was opened. */
+  private readonly withFolder = new Set<string>();
+
+  /** Runs numbered up to `lastEarlier` were there when the store was opened. */
   constructor(
     private readonly rows: RunRows,
     private readonly root: string,
+    private readonly lastEarlier: number,
   ) {}
 
   pathOf(runId: string): string {
@@ -29,10 +37,11 @@ export class RunParts {
   }
 
   folder(runId: string): string {
-    if (!this.hasFolder(runId)) {
+    if (!existsSync(this.pathOf(runId))) {
       makePrivateFolder(this.pathOf(runId));
       syncFolder(this.root);
     }
+    this.withFolder.add(runId);
     return this.pathOf(runId);
   }
 
@@ -41,21 +50,29 @@ export class RunParts {
   }
 
   event(run: RunName): Values {
-    return JSON.parse(this.inline(run, 'event') ?? this.inFile(run, 'event') ?? '{}') as Values;
+    return unpackEvent(this.inline(run, 'event') ?? this.inFile(run, 'event') ?? '{}');
   }
 
-  /** Gives the result as the run's record holds it. */
-  putResult(run: RunName, result: Json): Pick<Run, 'result' | 'result_cut'> {
-    const json = JSON.stringify(result);
-    if (json.length <= RESULT_IN_RECORD) return { result, result_cut: false };
+  /** Gives the result as the run's record holds it, and the bytes that the store keeps beside the record. */
+  putResult(
+    run: RunName,
+    result: Json,
+    isEventText: boolean,
+  ): Pick<Run, 'result' | 'result_cut'> & { bytes: number } {
+    const json = isEventText ? EVENT_TEXT : JSON.stringify(result);
+    if ((isEventText ? printValue(result) : json).length <= RESULT_IN_RECORD)
+      return { result, result_cut: false, bytes: 0 };
     this.put(run, 'result', json);
-    return { result: printValue(result).slice(0, RESULT_START), result_cut: true };
+    const bytes = json.length > INLINE_PART ? 0 : json.length;
+    return { result: printValue(result).slice(0, RESULT_START), result_cut: true, bytes };
   }
 
   /** The run with all of its result. */
   whole(run: Run): Run {
     const json = run.result_cut ? (this.inline(run, 'result') ?? this.inFile(run, 'result')) : undefined;
-    return json === undefined ? run : { ...run, result: JSON.parse(json) as Json, result_cut: false };
+    if (json === undefined) return run;
+    const result = json === EVENT_TEXT ? printValue(this.event(run).text) : (JSON.parse(json) as Json);
+    return { ...run, result, result_cut: false };
   }
 
   /** `lines` holds one entry to a line. */
@@ -78,23 +95,19 @@ export class RunParts {
   }
 
   /** Without the event, which was counted when the run was added. */
-  bytesInFiles(runId: string): number {
-    if (!this.hasFolder(runId)) return 0;
-    return readdirSync(this.pathOf(runId), { recursive: true, encoding: 'utf8' })
+  bytesInFiles({ id, number }: RunName): number {
+    if ((number > this.lastEarlier && !this.withFolder.has(id)) || !existsSync(this.pathOf(id))) return 0;
+    return readdirSync(this.pathOf(id), { recursive: true, encoding: 'utf8' })
       .filter((name) => name !== FILES.event)
-      .map((name) => statSync(join(this.pathOf(runId), name), { throwIfNoEntry: false })?.size ?? 0)
+      .map((name) => statSync(join(this.pathOf(id), name), { throwIfNoEntry: false })?.size ?? 0)
       .reduce((sum, size) => sum + size, 0);
   }
 
-  /** Removes the folders of runs that have no record. */
   async sweep(hasRecord: (runId: string) => boolean): Promise<void> {
     for (const runId of readdirSync(makePrivateFolder(this.root)).filter((id) => !hasRecord(id))) {
+      this.withFolder.delete(runId);
       await rm(this.pathOf(runId), { recursive: true, force: true });
     }
-  }
-
-  private hasFolder(runId: string): boolean {
-    return existsSync(`${this.root}/${runId}`);
   }
 
   private put(run: RunName, part: Part, text: string): void {

@@ -1,6 +1,7 @@
 import { isOver, type Run } from '../../schema/run.ts';
 import type { Ticket } from '../queue/job.ts';
 import type { SqlValue } from './journal.ts';
+import { packRun } from './run-record.ts';
 import type { Store } from './store.ts';
 
 /** What is kept of a run beside its record. Each has a table, so that a scan of records reads none of it. */
@@ -8,9 +9,9 @@ export const PARTS = ['event', 'entries', 'result'] as const;
 export type Part = (typeof PARTS)[number];
 
 const INSERT_RUN =
-  'INSERT INTO runs (status, unread, bytes, record, ticket, number, key, at, thread, uses) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+  'INSERT INTO runs (status, unread, bytes, words, record, ticket, number, key, at, thread, uses) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
 const UPDATE_RUN =
-  'UPDATE runs SET status = ?, unread = ?, bytes = bytes + ?, record = ?, ticket = ? WHERE number = ?';
+  'UPDATE runs SET status = ?, unread = ?, bytes = bytes + ?, words = ?, record = ?, ticket = ? WHERE number = ?';
 const PUT_PART: Record<Part, string> = {
   event: 'INSERT OR REPLACE INTO run_event VALUES (?, ?)',
   entries: 'INSERT OR REPLACE INTO run_entries VALUES (?, ?)',
@@ -74,7 +75,7 @@ export class RunRows {
         run.status,
         Number(run.unread),
         addedBytes,
-        JSON.stringify(run),
+        ...packRun(run),
         isOver(run) ? null : JSON.stringify(ticket),
         number,
       ];

@@ -7,12 +7,12 @@ import type { Job, Ticket } from '../queue/job.ts';
 import type { EngineEvents } from '../services.ts';
 import type { SqlValue } from './journal.ts';
 import { RunParts } from './run-parts.ts';
+import { unpackRun, USUAL, type PackedRun } from './run-record.ts';
 import { PARTS, RunRows } from './run-rows.ts';
 import type { Store } from './store.ts';
 
 const computer = hostname();
 
-const parse = (record: string): Run => JSON.parse(record) as Run;
 /** An id starts with the run's number, so finding one needs no index. */
 const numberOf = (runId: string): number => Number.parseInt(runId, 36) || 0;
 const containing = (text: string): string => `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`;
@@ -31,8 +31,8 @@ export class Runs {
     private readonly events: EngineEvents,
   ) {
     this.rows = new RunRows(store);
-    this.parts = new RunParts(this.rows, folder);
     this.lastNumber = this.rows.value<number | null>('SELECT max(number) FROM runs') ?? 0;
+    this.parts = new RunParts(this.rows, folder, this.lastNumber);
     store.on('rolledBack', () => this.newest.clear());
     events.on('historyChanged', () => this.newest.clear());
   }
@@ -41,34 +41,8 @@ export class Runs {
   blank(key: string, now: number): Run {
     const number = ++this.lastNumber;
     const id = `${number.toString(36)}-${randomUUID().slice(0, 8)}`;
-    return {
-      id,
-      number,
-      automation: splitKey(key).id,
-      key,
-      cause: 'trigger',
-      status: 'queued',
-      reason: null,
-      detail: null,
-      condition: null,
-      count: 1,
-      attempt: 1,
-      scheduled_for: null,
-      queued_at: new Date(now).toISOString(),
-      started_at: null,
-      finished_at: null,
-      result: null,
-      result_cut: false,
-      error: null,
-      notified: false,
-      notify_reason: null,
-      model: null,
-      tokens: null,
-      watched: null,
-      computer,
-      unread: false,
-      thread: id,
-    };
+    const queued_at = new Date(now).toISOString();
+    return { ...USUAL, id, number, automation: splitKey(key).id, key, queued_at, computer, thread: id };
   }
 
   /** `uses` lists the workflows and agents that the run belongs to, as `workflow:KEY` and `agent:KEY`. */
@@ -102,6 +76,11 @@ export class Runs {
     this.events.emit('historyChanged');
   }
 
+  /** Removes the folders of runs that have no record. */
+  sweepFolders(): Promise<void> {
+    return this.parts.sweep((runId) => this.get(runId) !== undefined);
+  }
+
   markAllRead(): void {
     this.rows.change(
       `UPDATE runs SET unread = 0, record = json_set(record, '$.unread', json('false')) WHERE unread = 1`,
@@ -116,8 +95,10 @@ export class Runs {
 
   unfinished(): Job[] {
     return this.rows
-      .query<[string, string]>('SELECT record, ticket FROM runs WHERE ticket IS NOT NULL ORDER BY number')
-      .map(([record, ticket]) => ({ run: parse(record), ticket: JSON.parse(ticket) as Ticket }));
+      .query<[...PackedRun, string]>(
+        'SELECT words, record, ticket FROM runs WHERE ticket IS NOT NULL ORDER BY number',
+      )
+      .map((row) => ({ run: unpackRun(row), ticket: JSON.parse(row[2]) as Ticket }));
   }
 
   /** The automation's newest record before this number. */
@@ -160,15 +141,8 @@ export class Runs {
     if (query.unread) where('unread = 1');
     if (query.statuses?.every((status) => !isOver({ status }))) where('ticket IS NOT NULL');
     if (query.statuses) where('instr(?, status)', query.statuses.join(' '));
-    if (query.search) {
-      // The plain scan rules out most rows before any JSON is parsed.
-      const pattern = containing(JSON.stringify(query.search).slice(1, -1));
-      where(`record LIKE ? ESCAPE '\\'`, pattern);
-      where(
-        `json_extract(record, '$.automation', '$.result', '$.error', '$.detail', '$.reason') LIKE ? ESCAPE '\\'`,
-        pattern,
-      );
-    }
+    if (query.search)
+      where(`words LIKE ? ESCAPE '\\'`, containing(JSON.stringify(query.search).slice(1, -1)));
     const runs = this.select(
       `${clauses.join(' AND ')} ORDER BY number DESC LIMIT ?`,
       ...parameters,
@@ -179,7 +153,7 @@ export class Runs {
 
   private select(where: string, ...parameters: SqlValue[]): Run[] {
     return this.rows
-      .query<[string]>(`SELECT record FROM runs WHERE ${where}`, ...parameters)
-      .map(([record]) => parse(record));
+      .query<PackedRun>(`SELECT words, record FROM runs WHERE ${where}`, ...parameters)
+      .map(unpackRun);
   }
 }

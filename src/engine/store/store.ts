@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../schema/errors.ts';
 import { KB, MB } from '../../schema/units.ts';
 import { makePrivateFolder, readIfPresent } from '../disk.ts';
+import { CommonState } from './common-state.ts';
 import { Database } from './database.ts';
 import { encodeEntry, JournalFile, replayJournal, type JournalEntry, type SqlValue } from './journal.ts';
 import { FORMAT_VERSION, MIGRATIONS } from './migrations.ts';
@@ -36,6 +37,7 @@ interface StoreEvents {
 export class Store extends EventEmitter<StoreEvents> {
   /** Why the last write failed, until one succeeds. */
   problem: string | undefined;
+  readonly common = new CommonState(this);
   private journal: JournalFile | undefined;
   private lastEntry = 0;
   private snapshotAt = JOURNAL_LIMIT;

@@ -5,7 +5,7 @@ import type { LibraryFile, SaveRequest } from '../../schema/rpc/automations.ts';
 import type { ImportReport, ImportRequest } from '../../schema/rpc/transfer.ts';
 import { scopeOf } from '../definitions/drafts.ts';
 import { proposeAutomations } from '../definitions/editing.ts';
-import { planOf, secretsOf } from '../definitions/plan.ts';
+import { Plan, secretsOf } from '../definitions/plan.ts';
 import { definitionOf, type DefinitionFile } from '../definitions/shelves.ts';
 import { AUTO, providerNames, splitModel } from '../models/providers.ts';
 import { missingSecret } from '../secrets/secrets.ts';
@@ -54,7 +54,7 @@ function requestsOf(services: Services, scope: string, candidates: Candidate[]):
     const automation =
       item.kind === 'automation' && definitionOf(file as DefinitionFile<'automation'> | undefined);
     if (!automation) continue;
-    const plan = planOf(automation, shelves);
+    const plan = new Plan(automation, shelves);
     const used = [
       ...plan.uses.workflows.map((key) => `workflow ${key}`),
       ...plan.uses.agents.map((key) => `agent ${key}`),

@@ -2,11 +2,14 @@ import type { Values } from '../../schema/template.ts';
 import type { AutomationDefinition } from '../definitions/definition.ts';
 import type { LoopCounts } from '../queue/loops.ts';
 import type { Services } from '../services.ts';
+import type { ValuePath } from '../store/event-json.ts';
 import type { State } from '../store/state.ts';
 
 export interface TriggerEvent {
   /** The trigger's own values, and `text`. */
   values: Values;
+  /** The value that is `text` read by `parseOutsideJson`, and so need not be stored. */
+  parsedText?: ValuePath;
   scheduledFor?: number;
   /** An event with a key that this automation has accepted before starts nothing. */
   repeatKey?: string;

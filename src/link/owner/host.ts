@@ -14,6 +14,7 @@ import { Channel } from '../channel.ts';
 import { greetClient, type Peer } from '../handshake.ts';
 import { addressFileOf, readAddress } from '../home.ts';
 import { rpcOver } from '../../schema/rpc/calls.ts';
+import { isNewer } from '../version.ts';
 import { tryLock, type Release } from './lock.ts';
 
 const LONGEST_SOCKET_PATH = 100;
@@ -31,11 +32,7 @@ function newSocketPath(home: string): string {
 export function outranks(contender: Peer, owner: Peer): boolean {
   if (!contender.owner || contender.owner === 'brief') return false;
   if (contender.version === owner.version) return contender.owner === 'service' && owner.owner !== 'service';
-  const [theirs, ours] = [contender, owner].map(({ version }) => version.split(/\D+/).map(Number)) as [
-    number[],
-    number[],
-  ];
-  return (theirs.map((part, index) => part - (ours[index] ?? 0)).find(Boolean) ?? 0) > 0;
+  return isNewer(contender.version, owner.version);
 }
 
 /** The lock, the engine behind it, and the socket where its clients reach it. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { SECOND } from '../../../src/schema/units.ts';
 import { BY_HAND, node, startEngine } from '../../support/engine.ts';
@@ -22,6 +23,19 @@ describe('Definitions', () => {
     rmSync(join(engine.home, 'automations/a.yaml'));
     await until(async () => (await ids(engine)) === '');
     assert.equal((await engine.history('a')).length, 1);
+  });
+
+  it('are read again after an edit that keeps the size and the modification time', async () => {
+    const first = await startEngine({ automations: { a: saying('one') } });
+    const file = join(first.home, 'automations/a.yaml');
+    utimesSync(file, 1000, 1000);
+    // Only the times of a file that has been left alone are relied on.
+    await sleep(3100);
+    await first.services.catalog.refresh();
+    await first.stop();
+    writeFiles(first.home, { 'automations/a.yaml': saying('two') });
+    utimesSync(file, 1000, 1000);
+    assert.equal((await (await first.restart()).run('a')).result, 'two');
   });
 
   it('are picked up in a workspace that had no automations folder yet', async () => {

@@ -26,6 +26,16 @@ describe('Retention', () => {
     assert.deepEqual([await kept('a'), await kept('b')], [ofA.slice(2), ofB]);
   });
 
+  it('trims a flood as it goes', async () => {
+    const { api, kept, time } = await start({ runs: 3 });
+    const runs = await Promise.all(Array.from({ length: 500 }, () => api.runNow('a')));
+    await time.pass(1);
+    assert.deepEqual(
+      await kept('a'),
+      runs.slice(-3).map(({ id }) => id),
+    );
+  });
+
   it('removes runs after 90 days, but for the last success', async () => {
     const { runTimes, kept, prune, time } = await start({});
     const old = await runTimes('a', 3);

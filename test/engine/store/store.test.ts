@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { encodeEntry, replayJournal } from '../../../src/engine/store/journal.ts';
-import { State } from '../../../src/engine/store/state.ts';
+import { forgetState, State } from '../../../src/engine/store/state.ts';
 import { StoreError } from '../../../src/engine/store/store-error.ts';
 import { Store } from '../../../src/engine/store/store.ts';
 import { afterTest } from '../../support/cleanup.ts';
@@ -49,7 +49,7 @@ describe('The store', () => {
   it('makes one journal entry of the writes in one turn', async () => {
     const { folder, put } = await open();
     await Promise.all([put('a', 1), put('b', 2), put('c', 3)]);
-    assert.equal(readFileSync(join(folder, 'journal'), 'utf8').trimEnd().split('\n').length, 1);
+    assert.equal(readFileSync(join(folder, 'journal'), 'utf8').match(/\n/g).length, 1);
   });
 
   it('keeps nothing of a write that throws halfway', async () => {
@@ -64,9 +64,28 @@ describe('The store', () => {
     assert.deepEqual((await open(crashCopy(first))).state.entries(), [['later', true]]);
   });
 
+  it('keeps its copy of common values true through changes, removals and a rollback', async () => {
+    const { store, state, put } = await open();
+    const seen = [state.getCommon('a')];
+    const after = async (work) => {
+      await store.write(work).catch(() => {});
+      seen.push(state.getCommon('a'));
+    };
+    await after(() => state.set('a', 1));
+    await after(() => {
+      state.set('a', 2);
+      throw new Error('halfway');
+    });
+    for (const remove of [() => state.delete('a'), () => state.clear(), () => forgetState(store, 'owner')]) {
+      await put('a', 3);
+      await after(remove);
+    }
+    assert.deepEqual(seen, [undefined, 1, 1, undefined, undefined, undefined]);
+  });
+
   it('cuts a torn tail and goes on writing', async () => {
     const folder = await crashedAfterThreeWrites();
-    appendFileSync(join(folder, 'journal'), '0badc0de 4 {"sql":["INS');
+    edit(join(folder, 'journal'), (text) => text.replace(/\n.{22}(?=[^\n]*$)/, '\n0badc0de 4 {"sql":["IN'));
     const second = await open(folder);
     await second.put('d', 'd');
     assert.deepEqual(
@@ -98,7 +117,7 @@ describe('The store', () => {
     'a lost line break between the last entries': [
       /journal is damaged/,
       'journal',
-      (text) => text.replace(/\n(?=.+\n$)/, 'x'),
+      (text) => text.replace(/\n(?=.+\n[^\n]*$)/, 'x'),
     ],
     'a gap': [/lacks entry 2/, 'journal', (text) => text.split('\n').toSpliced(1, 1).join('\n')],
     'a damaged snapshot': [/snapshot is damaged/, 'snapshot', (text) => text.replace('CREATE', 'CREATX')],

@@ -44,7 +44,7 @@ export class Cursor {
     private readonly context: StoredContext,
   ) {
     const { since, state, services } = context;
-    const stored = state.get<Position>('position');
+    const stored = state.getCommon<Position>('position');
     // After a resume or an edit, nothing from before is replayed.
     this.position =
       stored?.since === since

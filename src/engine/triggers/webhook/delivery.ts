@@ -42,6 +42,10 @@ export class Delivery {
     return mediaTypeOf(this.headers['content-type']) === FORM;
   }
 
+  get isJson(): boolean {
+    return typeof this.body === 'object' && !this.isForm;
+  }
+
   get text(): string {
     return (this.decoded ??= this.decode());
   }

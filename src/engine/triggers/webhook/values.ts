@@ -33,5 +33,10 @@ export function triggerEventOf(
     event_type: type,
     id,
   };
-  return { repeatKey: id, values: { text, webhook } };
+  const isParsedText = body === delivery.body && text === delivery.text && delivery.isJson;
+  return {
+    repeatKey: id,
+    values: { text, webhook },
+    parsedText: isParsedText ? ['webhook', 'body'] : undefined,
+  };
 }

@@ -31,6 +31,22 @@ describe('A webhook delivery', () => {
     assert.equal((await fetch(`${hook.url}/runs/${other.id}`)).status, 404);
   });
 
+  it('keeps all of a long body and its result, with any secret in it masked', async () => {
+    const hook = await startWebhook(NAMED);
+    const bodies = [500, 50_000].map((length) => ({ note: 'é'.repeat(length) }));
+    for (const body of bodies) await hook.send(JSON.stringify(body, null, 2), JSON_TYPE);
+    await hook.send(`{"escaped":"${SECRET.replace('c', '\\u0063')}"}`, JSON_TYPE);
+    const after = await hook.restart();
+    assert.deepEqual(
+      (await eventsOf(after, 'hook')).map(({ webhook }) => webhook.body),
+      [...bodies, { escaped: '••••••' }],
+    );
+    assert.deepEqual(
+      (await after.history('hook')).slice(0, 2).map(({ result }) => JSON.parse(result)),
+      bodies,
+    );
+  });
+
   it('is read as JSON, a form or text', async () => {
     const hook = await startWebhook(NAMED);
     const form = 'application/x-www-form-urlencoded';
