@@ -1,4 +1,6 @@
 /** Ways to time what happens in a real editor's window and extension host. */
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Playwright's own waiting looks ever more seldom, which would be measured too. */
@@ -10,7 +12,26 @@ export async function shown(locator) {
   }
 }
 
-/** The editor's own figure, which is code loading plus `activate`. */
+const TIMED_ENTRY = `
+  let began = performance.now();
+  const extension = require('./untimed.cjs');
+  const loading = performance.now() - began;
+  exports.deactivate = extension.deactivate;
+  exports.activate = (context) => {
+    began = performance.now();
+    extension.activate(context);
+    globalThis.activationHeld = loading + performance.now() - began;
+  };
+`;
+
+/** Has the editor's copy of the extension note how long reading, compiling, running and `activate` held the thread. */
+export function timeActivation({ root }) {
+  const dist = join(root, 'extensions/unprompted/dist');
+  renameSync(join(dist, 'extension.cjs'), join(dist, 'untimed.cjs'));
+  writeFileSync(join(dist, 'extension.cjs'), TIMED_ENTRY);
+}
+
+/** The editor's own figure. It counts waits too, in which other extensions have the thread. */
 export async function activationTime(window) {
   await window.command('workbench.action.showRuntimeExtensions');
   const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Unprompted' });
@@ -47,14 +68,10 @@ export async function longestBlock(window, work) {
   return window.evaluate(() => globalThis.endWatch());
 }
 
-/** Makes each webview note how long it took from its script arriving to its first row of runs. */
-export function noteFirstRows(window) {
-  return window.page.addInitScript(`
-    if (window !== top) new MutationObserver((_, observer) => {
-      if (!document.querySelector('[role=gridcell]')) return;
-      const script = performance.getEntriesByType('resource').find(({ name }) => name.includes('results.js'));
-      window.firstRows = performance.now() - script.responseEnd;
-      observer.disconnect();
-    }).observe(document, { childList: true, subtree: true });
-  `);
+/** From the arrival of the history's script to its first rows being in the page and laid out. */
+export function timeToRows(page) {
+  return page.locator('body').evaluate(() => {
+    const script = performance.getEntriesByType('resource').find(({ name }) => name.includes('results.js'));
+    return performance.getEntriesByName('rows drawn')[0].startTime - script.responseEnd;
+  });
 }

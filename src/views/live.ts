@@ -22,8 +22,10 @@ export class Live implements vscode.Disposable {
     updated: (update) => {
       for (const key of update.removed) this.rows.delete(key);
       for (const row of update.automations) this.rows.set(row.key, row);
+      // Until the last part of a new engine's first update, the rows are incomplete.
+      if (update.more) return;
       this.status = update.status;
-      if (!update.more) this.updates.fire(update);
+      this.updates.fire(update);
     },
     entries: (runId, entries) => this.entries.fire({ runId, entries }),
   };

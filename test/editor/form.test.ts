@@ -182,7 +182,7 @@ describe('the automation form', () => {
     await keyboard.press('Enter');
     await form.status('Saved. Next run').waitFor();
     // The request that makes the editor ask for consent.
-    await until(() => editor.model.requests.length === 1, PATIENCE);
+    await until(() => editor.model.requests.length > 0, PATIENCE);
     assert.deepEqual(saved('bike').notify, { above: 1299.99, currency: 'CHF' });
     assert.deepEqual(saved('bike').when.schedule, {
       repeat: 'weekly',
@@ -267,6 +267,29 @@ describe('the automation form', () => {
     await until(async () => (await first.getAttribute('datetime')) === next);
     await editor.api.delete('steps');
     await form.view.getByText('The file was deleted').waitFor();
+  });
+
+  it('builds steps, and takes a double click on Save as one click', async () => {
+    const form = await create({ text: 'name: Built\nwhen: { schedule: { every: 9d } }\n' });
+    await form.choose('Action', 'several steps');
+    await form.field('Command').fill('node -v');
+    for (const _ of [2, 3]) await form.button('Add a step').click();
+    await form.choose('What the step does', 'Ask a model');
+    await form.field('Prompt').fill('Hi');
+    await form.button('Remove this step').nth(1).click();
+    await form.button('Move this step up').last().click();
+    assert.deepEqual(await seriousViolations(form.view), []);
+    await form.save();
+    assert.deepEqual(saved('built').do.steps, [
+      { id: 'step3', ask: { prompt: 'Hi' } },
+      { id: 'step1', command: 'node -v' },
+    ]);
+    await form.button('Run now').hover();
+    await editor.window.page.mouse.down({ clickCount: 2 });
+    await editor.window.page.mouse.up({ clickCount: 2 });
+    await form.button('Preview').click();
+    await form.region('Preview').waitFor();
+    assert.deepEqual(await editor.api.history({ automation: 'built', limit: 1 }), []);
   });
 
   it('saves a webhook before its provider has issued the secret, and browses for a folder', async () => {

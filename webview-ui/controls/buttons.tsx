@@ -28,7 +28,8 @@ export function Button(props: ButtonProps): JSX.Element {
       appearance={props.secondary ? 'secondary' : 'primary'}
       disabled={props.disabled ?? false}
       title={props.title}
-      onClick={() => props.disabled || props.onClick()}
+      // The second click of a double click could land on the button that took this one's place, as Run now takes Save's.
+      onClick={({ detail }: MouseEvent) => props.disabled || detail > 1 || props.onClick()}
     >
       {props.icon && <Icon name={props.icon} />}
       {props.children}

@@ -29,7 +29,7 @@ export function runsPerDay(schedule: Schedule, now: number): number {
 export function describeModelRuns(automation: Automation, perDay: number | undefined): string {
   const limit = automation.limits.model_runs_per_day;
   if (automation.when.schedule?.once) return '1 model run in all';
-  if (perDay === undefined) return `1 model run an event, up to ${limit} a day`;
+  if (perDay === undefined) return `1 model run for each event, up to ${limit} a day`;
   if (perDay > limit)
     return `${Math.round(perDay)} model runs a day, of which the daily limit allows ${limit}`;
   const [count, period] = perDay >= 1 ? [Math.round(perDay), 'day'] : [Math.round(perDay * 7), 'week'];

@@ -1,10 +1,8 @@
 import type { ComponentType, JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
 import type { Json } from '../../../src/schema/json.ts';
 import { ACTION_KINDS, type ActionKind } from '../../../src/schema/kinds.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
-import { keyAmong, valueAt, withValue } from '../draft/paths.ts';
-import { settingsOf } from '../draft/settings.ts';
+import { keyAmong, withValue } from '../draft/paths.ts';
 import { useAnswer } from '../draft/use-answer.ts';
 import { Flag, Picker, Select } from '../fields/choice.tsx';
 import { commas, json } from '../fields/codecs.ts';
@@ -13,7 +11,7 @@ import { FolderPath, Text } from '../fields/text.tsx';
 import { host } from '../host.ts';
 import { CommandLine, Environment, Request, Script, VALUES_HINT } from './commands.tsx';
 import { AgentAdvanced, AskAdvanced, useAgents, usePromptValues } from './models.tsx';
-import { Steps } from './steps.tsx';
+import { newStep, Steps } from './steps.tsx';
 import { Workflow } from './workflow.tsx';
 
 interface ActionForm {
@@ -99,7 +97,7 @@ const ACTIONS: Record<ActionKind, ActionForm> = {
     Advanced: ProcessInput,
   },
   workflow: { label: 'Run a workflow', fresh: () => ({ name: '' }), Fields: Workflow },
-  steps: { label: 'Run steps', fresh: () => [], Fields: Steps, Advanced: ProcessInput },
+  steps: { label: 'Run several steps', fresh: () => [newStep([])], Fields: Steps, Advanced: ProcessInput },
   http: {
     label: 'Send a web request',
     fresh: () => ({ url: '' }),
@@ -137,17 +135,14 @@ function Surroundings(): JSX.Element {
 }
 
 export function Do(): JSX.Element {
-  const { get, draft } = useForm();
+  const { get } = useForm();
   const kind = keyAmong(get(['do']), ACTION_KINDS);
   const switchTo = useKindSwitch(['do'], kind ?? 'none');
   const { Fields = PassOn, Advanced }: Partial<ActionForm> = kind ? ACTIONS[kind] : {};
-  const hasSteps = useMemo(
-    () => valueAt(settingsOf(draft.origin), ['do', 'steps']) !== undefined,
-    [draft.origin],
-  );
-  const options = (Object.keys(ACTIONS) as ActionKind[])
-    .filter((value) => value !== 'steps' || hasSteps)
-    .map((value) => ({ value, label: ACTIONS[value].label }));
+  const options = (Object.keys(ACTIONS) as ActionKind[]).map((value) => ({
+    value,
+    label: ACTIONS[value].label,
+  }));
   const change = (next: ActionKind | 'none'): void => {
     const task = get(['do', 'ask', 'prompt']) ?? get(['do', 'agent', 'instructions']) ?? '';
     const fresh =

@@ -56,7 +56,7 @@ function SetupSteps({ setup }: { setup: WebhookSetup }): JSX.Element {
           <li key={step}>{step}</li>
         ))}
       </ol>
-      <p class="hint">Events sent while no editor or service is running: {setup.whileAway}</p>
+      <p class="hint">What if an event is sent while no editor or service is running? {setup.whileAway}</p>
       {key && (
         <div class="row">
           <Button secondary icon="copy" onClick={() => host.command('copyWebhookUrl', key)}>

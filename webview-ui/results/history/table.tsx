@@ -35,6 +35,7 @@ export function RunTable({ history, named, onOpen }: TableProps): JSX.Element {
     if (active > 0) grid.current!.scrollTop = topShowing(active, measure());
     const observer = new ResizeObserver(measure);
     observer.observe(grid.current!);
+    performance.mark('rows drawn');
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => history.setAtTop(viewport.top < ROW_HEIGHT), [viewport.top < ROW_HEIGHT]);
