@@ -17,6 +17,13 @@ describe('a description, read without a model', () => {
     ['weekdays at 18:30', { repeat: 'weekly', on: WORKDAYS, at: '18:30' }],
     ['every evening at 7', daily('19:00')],
     ['at 4pm every Friday', friday('16:00')],
+    ['every day at 8 in the evening', daily('20:00')],
+    ['every night at 12', daily('00:00')],
+    ['every Friday at noon', friday('12:00')],
+    ['week days at 18:30', { repeat: 'weekly', on: WORKDAYS, at: '18:30' }],
+    ['mon, wed, fri at 9am', { repeat: 'weekly', on: ['monday', 'wednesday', 'friday'], at: '09:00' }],
+    ['every Wed/Fri at 4pm', { repeat: 'weekly', on: ['wednesday', 'friday'], at: '16:00' }],
+    ['at the end of every month', { repeat: 'monthly', on: 'last', at: '08:00' }],
     ['every 1h 30m', { every: '1h 30m' }],
     ['in 20 minutes', { once: '2027-01-06 12:20' }],
     ['on Friday at 5pm', { once: '2027-01-08 17:00' }],
@@ -109,7 +116,7 @@ describe('a description, read without a model', () => {
   });
 
   it('keeps a folder with a space whole, and looks for an amount in its file', () => {
-    for (const path of ['~/My Files/Inbox', '~/My Files', '~/Inbox']) {
+    for (const path of ['~/My Files/Inbox', '~/My Files', '~/Inbox', 'Google Drive']) {
       const { when, do: action } = read(
         `when a PDF lands in ${path}, tell me if the total is above 9 €`,
       ).settings;
@@ -141,10 +148,12 @@ describe('a description, read without a model', () => {
       'List my meetings for tomorrow at 3pm',
       'Summarise the daily news of the last 7 days',
       'List files over 100 MB',
+      'List events between 14:00 and 17:00',
+      'Convert the logs to UTC',
     ]) {
       const { settings } = read(`every Friday, ${task}`);
       assert.deepEqual(
-        [settings.when.schedule, settings.do.ask.prompt, settings.notify],
+        [settings.when.schedule, settings.do.ask.prompt, settings.notify ?? settings.only_when],
         [friday('08:00'), task, undefined],
       );
     }
@@ -158,6 +167,12 @@ describe('a description, read without a model', () => {
   const unclear = {
     'every other Friday': /every other Friday/,
     'every day except Sundays at 9am': /except Sundays/,
+    'every day at half past 8': /half past 8/,
+    'every day at 9am Pacific time': /Pacific time/,
+    'every hour and a half': /and a half/,
+    'first Monday of every month': /first Monday/,
+    'every month on the 1st and 15th': /15th/,
+    'when I commit to main, run npm test': /to main/,
     'every 15 minutes on weekdays': /on weekdays/,
     'every hour at :15': /:15/,
     'every day at 25:00': /25:00/,
@@ -170,6 +185,29 @@ describe('a description, read without a model', () => {
   for (const [description, listed] of Object.entries(unclear))
     it(`lists what it can't use of "${description}"`, () =>
       assert.match(read(description).notUnderstood.join('\n'), listed));
+
+  it('does not turn days to leave out into the days to run', () => {
+    for (const but of ['not on weekends', 'skip weekends']) {
+      const { settings, notUnderstood } = read(`every day at 9am, ${but} check the news`);
+      assert.deepEqual(
+        [settings.when.schedule, settings.do.ask.prompt, notUnderstood],
+        [daily('09:00'), 'Check the news', [but]],
+      );
+    }
+  });
+
+  it('makes no limit of an amount that is not one', () => {
+    for (const rest of [
+      'the price is not below 500 €',
+      'the price drops by more than 10%',
+      'the price is below 50 cents',
+      'it goes below €500 or above €900',
+      'a PR is over 3 days old',
+    ]) {
+      const { settings, notUnderstood } = read(`every day tell me if ${rest}`);
+      assert.deepEqual([settings.notify, notUnderstood[0].includes(rest)], [undefined, true], rest);
+    }
+  });
 
   it('refuses an empty or endless description', () => {
     assert.throws(() => read(' '), /Say what/);

@@ -4,12 +4,15 @@ import { WEBHOOK_PROVIDERS, type WebhookProviderName } from '../kinds.ts';
 import { WEBHOOK_SETUP } from '../webhook-setup.ts';
 import { capitalised } from '../words.ts';
 import { URL_PATTERN } from './addresses.ts';
-import { VERBATIM, type Reading } from './reading.ts';
+import { TASK_VERB, VERBATIM, type Reading } from './reading.ts';
 
 const WHEN = '(?:when(?:ever)?|each time|every time|as soon as|after)';
 const HIDDEN = `${VERBATIM}+`;
 /** The next word belongs to a path if it has a slash, or if only it stands before the comma. */
 const PATH_WITH_SPACES = String.raw`(?:[~.]?/|[a-z]:\\)[^\s,;]+(?:(?: [^\s,;]+[/\\][^\s,;]*[^\s,;.:])+| (?!folder|directory)[^\s,;]+(?=,))`;
+const USUAL_FOLDERS = '(?:downloads|desktop|documents|pictures|music|videos|movies)';
+/** Such as "Google Drive," or "Tax Returns folder". */
+const TWO_WORD_NAME = `(?!${USUAL_FOLDERS} )\\p{L}+ (?!folder|directory|${TASK_VERB}\\b)[\\p{L}\\d]+(?=,| folder| directory)`;
 const IMAGES = ['*.png', '*.jpg', '*.jpeg', '*.gif', '*.webp'];
 const FILE_KINDS: Record<string, string[] | undefined> = {
   file: undefined,
@@ -40,8 +43,8 @@ const FIXED: [string, JsonObject][] = [
 
 function folderPath(reading: Reading, written: string): string {
   const name = written.replace(/^["“`]|["”`]$/g, '');
-  if (/^(?:downloads|desktop|documents|pictures|music|videos|movies)$/i.test(name))
-    return `~/${capitalised(name.toLowerCase())}`;
+  const usual = new RegExp(`^${USUAL_FOLDERS}(?=/|$)`, 'i').exec(name)?.[0];
+  if (usual) return `~/${capitalised(usual.toLowerCase())}${name.slice(usual.length)}`;
   if (/^(?:folder|workspace|project|repo|repository)$/i.test(name)) return '.';
   if (!/^(?:[~./\\]|[a-z]:)/i.test(name))
     reading.assumed.push(`"${name}" is a folder in the workspace, or else in your home directory`);
@@ -62,7 +65,7 @@ function readFolder(reading: Reading): JsonObject | undefined {
     '(?:lands?|arrives?|appears?|shows? up|(?:is|are|gets?) (?:added|saved|dropped|downloaded|put|created|copied|moved))';
   const verb = `(?:(?<added>${arrives})|(?<removed>(?:is|are) (?:removed|deleted))|changes?|(?:is|are) (?:changed|edited))`;
   const files = `${WHEN} (?:an? |any )?(?:new )?(?<kind>\\.?\\w+)(?: files?)?`;
-  const place = `(?:in|into|to|on|from|under) (?:my |the |this )?(?<place>${HIDDEN}|${PATH_WITH_SPACES}|[^\\s,;]*[^\\s,;.:])(?: folder| directory)?`;
+  const place = `(?:in|into|to|on|from|under) (?:my |the |this )?(?<place>${HIDDEN}|${PATH_WITH_SPACES}|${TWO_WORD_NAME}|[^\\s,;]*[^\\s,;.:])(?: folder| directory)?`;
   const span = reading.take(`${files} ${verb} ${place}`) ?? reading.take(`${files} ${place} ${verb}`);
   if (!span) return undefined;
   const { kind, place: folder, added, removed } = span.groups;

@@ -6,7 +6,7 @@ type Key = (typeof KEYS)[number];
 
 // prettier-ignore
 const WORDS: Record<string, string[]> = {
-  en: ['every|each', 'everyday|once a day', 'mornings?', 'evenings?', '(?:week|work|working |business )days?', 'once a week', 'once a month', 'and|&'],
+  en: ['every|each', 'everyday|once a day', 'mornings?', 'evenings?', '(?:(?:week|work) ?|working |business )days?', 'once a week', 'once a month', 'and|or|&|/'],
   de: ['jede[nrs]?|alle', 'täglich', 'morgen', 'abend', 'werktags?|wochentags?|an (?:werk|wochen)tagen', 'wöchentlich', 'monatlich', 'und'],
   fr: ['chaque|tou(?:te)?s les', 'quotidiennement', 'matins?', 'soirs?', 'en semaine|jours ouvrés', '(?!)', 'mensuellement', 'et'],
   es: ['cada|tod[oa]s l[oa]s', 'diariamente|a diario', 'mañanas?', 'noches?', 'entre semana|días laborables', 'semanalmente', 'mensualmente', 'y'],

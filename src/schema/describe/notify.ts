@@ -1,7 +1,7 @@
 /** When to be told: "tell me if the price is below 500 €". */
 import { parseAmounts, type Amount } from '../money.ts';
 import { capitalised } from '../words.ts';
-import { words, type Reading } from './reading.ts';
+import { TAKEN, VERBATIM, words, type Reading } from './reading.ts';
 
 const TELL = '(?:only )?(?:(?:tell|notify|alert|ping|warn)(?: me)?|let me know)(?: only)?';
 const IF = '(?:only )?(?:if|when(?:ever)?|once|as soon as)';
@@ -21,6 +21,14 @@ const BOUNDS = {
 };
 const VERB = '(?: (?:is|are|goes|go|drops?|falls?|dips?|rises?|climbs?|gets?|costs?))?(?: to)?';
 
+/** With one of these before it, the amount is not a level to cross: "is not below", "drops by more than". */
+const NO_LEVEL = words(`not|no|never|by|\\w+n['’]t|(?:drop|fall|dip|rise|climb)s? (?:more|less) than`);
+/** Anything else after the amount may change its meaning: "50 cents", "3 days old", "or above 900 €". */
+const AFTER_LIMIT = new RegExp(
+  `^(?: ?(?:%|°[CF]?|degrees|percent))?(?= ?(?:[,.;:!)${TAKEN}]|$)| (?:on|at|for|in|from|every|each|daily|hourly|weekly|weekdays|please|${TELL}|${VERBATIM}+)(?: |$)| and (?:check|run|then)\\b)`,
+  'i',
+);
+
 function setLimit(reading: Reading, bound: string, amount: Amount): void {
   const [usual, ...others] = amount.currencies;
   if (amount.value === undefined) reading.notUnderstood.push(amount.doubt ?? amount.text);
@@ -37,13 +45,15 @@ function readLimit(reading: Reading): boolean {
         new RegExp(`^(?:${after})`).test(reading.rest.slice(amount.end));
       if (!isBound) continue;
       const clause = words(`(?:${TELL} )?${IF} ${SUBJECT}${VERB} (?:${before}) ?$`).exec(lead);
-      // "list the files over 100 MB" and "find flights under 500 €" are tasks, not rules.
-      const isRule =
-        clause ?? (amount.currencies.length > 0 && (!/^en/i.test(reading.locale) || words(TELL).test(lead)));
-      if (!isRule) continue;
+      // "list the files over 100 MB", "find flights under 500 €" and "if it is over 90%, tidy up" are tasks.
+      const isForeign = !clause && !/^en/i.test(reading.locale);
+      const tells = words(TELL).test(clause ? reading.rest : lead);
+      if (!(isForeign || tells) || (!clause && amount.currencies.length === 0)) continue;
+      const unit = AFTER_LIMIT.exec(reading.rest.slice(amount.end))?.[0];
+      const ownClause = lead.slice(lead.search(/[^,;\uE000]*$/));
+      if (!isForeign && (unit === undefined || NO_LEVEL.test(ownClause))) return false;
       setLimit(reading, bound, amount);
-      if (!clause) return true;
-      const unit = /^ ?(?:%|°[CF]?|degrees|percent)/i.exec(reading.rest.slice(amount.end))?.[0] ?? '';
+      if (!clause || unit === undefined) return true;
       const subject = reading.text.slice(...clause.indices!.groups!.subject!).replace(/['’]s$/, '');
       reading.take(reading.span(clause.index, amount.end + unit.length));
       const name = `${capitalised(subject.replace(/^the /i, ''))} ${bound} ${amount.text}${unit}`;
@@ -69,9 +79,10 @@ export function readNotify(reading: Reading): void {
     return;
   }
   const it = '(?:it|they|that|anything|something|the (?:result|answer|output|price))';
+  const fails = `${IF} (?:${it} )?(?:fails?|breaks?|goes wrong)`;
   const rules = {
     never: `(?:never|don['’]t|do not) ${TELL}|silently|quietly|without (?:telling|notifying) me`,
-    on_failure: `${TELL} (?:${IF} (?:${it} )?(?:fails?|breaks?|goes wrong)|on (?:failures?|errors?))`,
+    on_failure: `${TELL} (?:${fails}|on (?:failures?|errors?))|${fails},? ${TELL}(?=\\.?$)`,
     on_change: `${TELL} (?:${IF} ${it} (?:changes?|has changed|is different)|(?:on|of|about) changes?)`,
     significant: `${TELL} ${IF} (?:${it}(?: is|['’]s)? |there is (?:something|anything) )(?:matters|important|significant)`,
     always: `always ${TELL}|${TELL} (?:every time|each time|the result)|(?<= and )${TELL}(?=\\.?$)`,

@@ -10,6 +10,10 @@ const AS_WRITTEN = `\`[^\`]+\`|"[^"]+"|“[^”]+”|${URL_PATTERN.source}`;
 const VERBATIM_TEXT = new RegExp(`${AS_WRITTEN}|(${BARE_ADDRESS})`, 'gi');
 const LETTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}]`;
 
+/** The verbs that tasks usually start with. One ends the phrase before it, as a comma would. */
+export const TASK_VERB =
+  '(?:please|check|tell|notify|alert|let|remind|run|list|show|give|send|find|get|fetch|look|read|write|summari[sz]e|describe|review|rename|move|delete|sort|translate|make|create|draft)';
+
 /** Whole words in any letter case. Unlike `\b` it knows accents, and scripts that have no spaces. */
 export function words(source: string): RegExp {
   const edge = `(?:(?<!${LETTER})|(?!${LETTER}))`;
@@ -67,6 +71,10 @@ export class Reading {
       this.rest =
         this.rest.slice(0, span.start) + TAKEN.repeat(span.end - span.start) + this.rest.slice(span.end);
     return span;
+  }
+
+  giveBack({ start, end, text }: Span): void {
+    this.rest = this.rest.slice(0, start) + text + this.rest.slice(end);
   }
 
   /** Takes words that could not be used, and says so. */

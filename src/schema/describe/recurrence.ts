@@ -110,7 +110,7 @@ function readPeriod(reading: Reading, language: Language): Recurrence | undefine
 
 function readDayOfMonth(reading: Reading, ending: string): Recurrence | undefined {
   const day = reading.take(
-    `(?:(?:on )?the |every )(?<day>(?:[12]?[1-9]|[123]0|31)(?:st|nd|rd|th)|first|last)(?: day)?${ending}`,
+    `(?:(?:on |at )?the |every )(?<day>(?:[12]?[1-9]|[123]0|31)(?:st|nd|rd|th)|first|last|end)(?: day)?${ending}`,
   )?.groups.day;
   return day
     ? {
@@ -119,6 +119,7 @@ function readDayOfMonth(reading: Reading, ending: string): Recurrence | undefine
           day
             .toLowerCase()
             .replace('first', '1')
+            .replace('end', 'last')
             .replace(/(?<=\d)\D+/, ''),
         ],
       }
@@ -130,7 +131,10 @@ export function readRecurrence(reading: Reading, language: Language): Recurrence
   if (ofMonth) return ofMonth;
   const named = reading.find(`${language.every} ?(?:${language.days.join('|')}|${language.weekdays})`);
   const period = named ? undefined : readPeriod(reading, language);
-  if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=\\p{L}+(?:days|tags)))`);
+  // "Mondays" and "Mon-Fri" repeat with no word for it; "Monday" does not.
+  const day = `(?:${language.days.join('|')})`;
+  const repeats = `\\p{L}+(?:days|tags)|${day}(?: ?[-–/,&] ?| to | through )${day}(?!\\p{L})`;
+  if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=${repeats}))`);
   if ('every' in period || period.repeat === 'yearly') return period;
   if (period.repeat === 'monthly')
     return readDayOfMonth(reading, '(?:(?<=\uE000,? on the \\d+\\w\\w)|(?= at | ?[,.:;]|$))') ?? period;

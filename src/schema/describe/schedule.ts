@@ -1,10 +1,10 @@
 import type { JsonObject } from '../json.ts';
-import { formatDuration } from '../units.ts';
+import { DAY, formatDuration } from '../units.ts';
 import { wallClock } from '../zoned-time.ts';
 import { readTime, WEEKDAYS } from '../calendar-words.ts';
 import { baseOf, languagesFor } from './languages.ts';
 import { momentsIn, type Moment } from './moments.ts';
-import { TAKEN, type Reading } from './reading.ts';
+import { TAKEN, type Reading, type Span } from './reading.ts';
 import { readRecurrence, type DayPart, type Recurrence } from './recurrence.ts';
 
 const USUAL_TIMES: Record<DayPart, string> = {
@@ -19,10 +19,12 @@ const USUAL_DAYS = {
   yearly: { on: '01-01', words: '1 January' },
 };
 
+/** Only after a time. Elsewhere, as in "convert the logs to UTC", it is the task's. */
 function readZone(reading: Reading): string | undefined {
-  if (reading.take('(?:in )?(?:UTC|GMT)(?! ?[+-]\\d)')) return 'UTC';
+  const lead = "(?<=(?:\\d ?(?:[ap]\\.?m\\.?|h|Uhr|o'clock)?|noon|midnight),? )(?:in )?";
+  if (reading.take(`${lead}(?:UTC|GMT)(?! ?[+-]\\d)(?: time)?`)) return 'UTC';
   const span = reading.find(
-    '(?:in )?(?<id>[a-z]+/[a-z_/-]+)|(?<city>(?:(?:new|los|hong|sao|mexico|buenos) )?[a-z]+) time',
+    `${lead}(?:(?<id>[a-z]+/[a-z_/-]+)|(?<city>(?:(?:new|los|hong|sao|mexico|buenos) )?[a-z]+) time)`,
   );
   const name = (span?.groups.id ?? `/${span?.groups.city}`).replace(' ', '_').toLowerCase();
   const zone = span && Intl.supportedValuesOf('timeZone').find((known) => known.toLowerCase().endsWith(name));
@@ -30,8 +32,17 @@ function readZone(reading: Reading): string | undefined {
   return zone;
 }
 
-function takeTime(reading: Reading, moment: Moment, part?: DayPart): string {
+function readPart(reading: Reading): DayPart | undefined {
+  const span = reading.take(`(?<=${TAKEN} )in the (?<part>morning|afternoon|evening)`);
+  return span?.groups.part!.toLowerCase() as DayPart | undefined;
+}
+
+function takeTime(reading: Reading, moment: Moment, usualPart?: DayPart): string {
   reading.take(moment);
+  const part = readPart(reading) ?? usualPart;
+  if (moment.time === '12:00') reading.take(`(?<=${TAKEN} )noon`);
+  if (part === 'night' && /^12/.test(moment.time) && !/noon|p\.?m/i.test(moment.text))
+    return `00${moment.time.slice(2)}`;
   if (moment.zone) reading.notUnderstood.push(`${moment.zone} (name a zone such as America/New_York)`);
   if (!moment.isHalfOpen || part === 'morning') return moment.time;
   const hour = Number(moment.time.slice(0, 2));
@@ -58,7 +69,7 @@ function readTimes(reading: Reading, part: DayPart | undefined): string[] {
 }
 
 function calendarSchedule(reading: Reading, recurrence: Exclude<Recurrence, { every: number }>): JsonObject {
-  const { repeat, part } = recurrence;
+  const { repeat, part = readPart(reading) } = recurrence;
   const date = repeat === 'yearly' ? momentsIn(reading).find(({ hasDate }) => hasDate) : undefined;
   const times = date?.hasTime
     ? [takeTime(reading, date)]
@@ -95,7 +106,7 @@ function onceSchedule(reading: Reading, timezone: string | undefined): JsonObjec
         (hasDate && hasTime) ||
         (hasTime && end >= reading.rest.length - 1)),
   );
-  if (!moment || reading.find('^(?:every|each)')) return undefined;
+  if (!moment || reading.find(moment.hasDate ? '^(?:every|each)' : 'every|each')) return undefined;
   if (stated) reading.take(stated);
   const part = /afternoon|evening|night/i.exec(moment.text)?.[0].toLowerCase() as DayPart | undefined;
   const time = moment.hasTime ? takeTime(reading, moment, part) : USUAL_TIMES[part ?? 'morning'];
@@ -111,23 +122,28 @@ function onceSchedule(reading: Reading, timezone: string | undefined): JsonObjec
 }
 
 /** "between 9:00 and 17:00", which narrows an interval or an event. */
-export function readHours(reading: Reading): void {
+export function readHours(reading: Reading): { span: Span; between: string } | undefined {
   const clock = '\\d{1,2}(?::\\d\\d(?: ?[ap]m)?| ?[ap]m)';
   const span = reading.find(`(?:only )?(?:between|from) ${clock} (?:and|to|until) ${clock}`);
   const [from, to] = (span?.text.match(new RegExp(clock, 'gi')) ?? []).map(readTime);
-  if (!span || !from || !to || from === to) return;
+  if (!span || !from || !to || from === to) return undefined;
   reading.take(span);
-  reading.settings.only_when = [{ between: `${from}-${to}` }];
+  return { span, between: `${from}-${to}` };
 }
 
 export function readSchedule(reading: Reading): JsonObject | undefined {
   const days = `(?:${WEEKDAYS.join('|')}|weekday|weekend)s?`;
-  const skipping = `(?:every|(?:on )?the) (?:other|first|second|third|fourth|last|\\d\\w\\w) ${days}(?: of (?:every|each|the) month)?`;
+  const nth = '(?:other|first|second|third|fourth|last|\\d\\w\\w)';
+  const ofMonth = 'of (?:every|each|the) month';
+  const skipping = `(?:every|(?:on )?the) ${nth} ${days}(?: ${ofMonth})?|${nth} ${days} ${ofMonth}`;
   if (reading.refuse(skipping)) return undefined;
   const timezone = readZone(reading);
   let recurrence: Recurrence | undefined;
   for (const language of languagesFor(reading.locale)) recurrence ??= readRecurrence(reading, language);
-  if (recurrence && 'every' in recurrence) return { every: formatDuration(recurrence.every), timezone };
+  if (recurrence && 'every' in recurrence) {
+    if (recurrence.every >= DAY) reading.refuse('at \\d[\\d:.]*(?: ?[ap]m)?(?=\\.?$)');
+    return { every: formatDuration(recurrence.every), timezone };
+  }
   const schedule = recurrence ? calendarSchedule(reading, recurrence) : onceSchedule(reading, timezone);
   return schedule && { ...schedule, timezone };
 }

@@ -59,7 +59,9 @@ function readRunnable(text: string, workflows: InstalledWorkflow[]): Task | unde
       action: { workflow: { name: workflow.reference } },
       isFreeText: false,
     };
-  const isPlainCommand = PROGRAM.test(target) && !/,| (?:and|then|if|in|the|my) /.test(target);
+  const isPlainCommand =
+    PROGRAM.test(target) &&
+    !/,| (?:and|or|but|then|if|when|before|after|until|for|in|on|at|the|my) /.test(target);
   const line = /^`([^`]+)`$/.exec(target)?.[1] ?? (isPlainCommand ? target : undefined);
   if (line === undefined) return undefined;
   return {
