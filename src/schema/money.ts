@@ -101,15 +101,16 @@ export function currenciesOf(sign: string): string[] {
 }
 
 /** Each number that the digits can mean: none if they are no number, as in a version or a date. */
-function readings(digits: string, currencies: string[]): number[] {
+function readings(digits: string, currencies: string[], euroSignFollows = false): number[] {
   const plain = digits.replaceAll(/[\s'’]/g, '');
   const grouped = Number(plain.replaceAll(/[.,]/g, ''));
   const decimal = Number(plain.replace(/[.,](?=.*[.,])/g, '').replace(',', '.'));
   if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
     const [currency = ''] = currencies;
     if (WHOLE_CURRENCIES.test(currency)) return [grouped];
-    // A comma before three digits groups them. A point does so only where commas mark decimals.
-    if (digits.includes(',')) return [grouped];
+    // A comma before three digits groups them, except in a price such as that of fuel: 1,799 €.
+    const mayBeFuel = euroSignFollows && /^\d,\d\d[1-9]$/.test(digits);
+    if (digits.includes(',')) return mayBeFuel ? [grouped, decimal] : [grouped];
     const pointIsDecimal = !currency || FINE_CURRENCIES.test(currency);
     return pointIsDecimal ? [decimal] : [grouped, decimal];
   }
@@ -132,9 +133,14 @@ function eastAsianValue(written: string): number {
   return parts.reduce((sum, part) => sum + part, 0);
 }
 
-function valuesOf(written: string, scaleName: string | undefined, currencies: string[]): number[] {
+function valuesOf(
+  written: string,
+  scaleName: string | undefined,
+  currencies: string[],
+  euroSignFollows: boolean,
+): number[] {
   if (/[千천万萬만億亿억]/.test(written)) return [eastAsianValue(written)].filter(Number.isFinite);
-  if (scaleName === undefined) return readings(written, currencies);
+  if (scaleName === undefined) return readings(written, currencies, euroSignFollows);
   const scale = SCALES[scaleName.trim().toLowerCase()]!;
   return readings(written.slice(0, -scaleName.length), []).map((value) => scaled(value, scale));
 }
@@ -168,7 +174,9 @@ export function parseAmounts(original: string): Amount[] {
     const minusFirst = start > free && /(^|[\s(:=])[-−]$/.test(text.slice(Math.max(0, start - 2), start));
     if (minusFirst) start--;
     const negative = minusFirst || (before !== undefined && /[-−]$/.test(lead));
-    const values = valuesOf(written, scaleName, currencies).map((value) => (negative ? -value : value));
+    const values = valuesOf(written, scaleName, currencies, /€/.test(after?.[1] ?? '')).map((value) =>
+      negative ? -value : value,
+    );
     if (values.length === 0) continue;
     const end = numberEnd + (after?.[0].length ?? 0);
     const whole = original.slice(start, end);

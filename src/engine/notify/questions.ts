@@ -34,7 +34,8 @@ export function questionsFor(automation: AutomationDefinition, services: Service
   if (!MAY_ASK_A_MODEL.has(actionKindOf(spec.do) ?? '')) return [];
   const returns = (spec.do?.ask ?? spec.do?.agent)?.returns;
   if (typeof rule === 'object') {
-    if (returns && isReturned(returns, 'amount')) return [];
+    // A returned number that names no currency could be in any.
+    if (returns && isReturned(returns, 'amount') && (!rule.currency || 'currency' in returns)) return [];
     const form = rule.currency
       ? 'followed by the ISO code of the currency that the source gives it in, such as "1299.90 CHF". Never convert it'
       : 'followed by the ISO code of its currency if it is money';

@@ -16,15 +16,17 @@ export interface Price {
 /** This runs inside a transaction, so it does not search a long text. */
 const LONGEST_TEXT = 64 * KB;
 const AMOUNT_FIELD = /^(price|amount|value|total|cost)$/i;
+const BEFORE_PRICE = /\b(price|amount|total|costs?)( is| now| today)*[\s:=*]+$/i;
+const AFTER_PRICE = /^(\.?(\r?\n|$)|[.,;] |\*|,-)/;
 const FLAG_FIELDS = {
-  available: /^(is_?)?(available|availability|in_?stock)$/i,
+  available: /^(is_?)?(available|availability|(in[_ -]?)?stock)$/i,
   significant: /^(is_?)?significant$/i,
 };
 export type Flag = keyof typeof FLAG_FIELDS;
 
 const WORDS: Record<Flag, { no: RegExp; yes: RegExp }> = {
   available: {
-    no: /\b(out[ _-]?of[ _-]?stock|sold[ _-]?out|unavailable)\b|(\b(not|no longer|none|nothing)|n['’]t)( \w+){0,2} (available|in[ _-]?stock)\b|\b(available|in[ _-]?stock)\W{1,3}(no|false|0)\b/gi,
+    no: /\b(out[ _-]?of[ _-]?stock|sold[ _-]?out|unavailable)\b|(\b(not|no|none|nothing|never|zero|0)|n['’]t)( \w+){0,3} (available|in[ _-]?stock)\b|\b(available|in[ _-]?stock)\W{1,3}(no|false|0)\b/gi,
     yes: /\b(available|in[ _-]?stock)\b/i,
   },
   significant: {
@@ -32,8 +34,9 @@ const WORDS: Record<Flag, { no: RegExp; yes: RegExp }> = {
     yes: /\bsignificant\b/i,
   },
 };
-/** "Email me when available" says nothing about now. */
-const HEDGE = /\b(when|if|whether|once|until|will|soon|might|may|unknown|unclear)\b/i;
+/** "Email me when available" and "available from 3 March" say nothing about now. */
+const HEDGE =
+  /\b(when|if|whether|once|until|will|was|soon|might|may|expected|unknown|unclear|(pre|back)[ -]?orders?)\b|(available|stock)( again)? (from|on|in|by|next|tomorrow)\b|\?/i;
 
 /** An object, also one that a command printed as JSON; else the result as it is. */
 export function structureOf(result: Json): Json {
@@ -41,35 +44,52 @@ export function structureOf(result: Json): Json {
   return parsed ?? result;
 }
 
-/** The field with a telling name, else the only one of its type. */
-function fieldOf(object: JsonObject, name: RegExp, type: 'number' | 'boolean'): Json | undefined {
-  const fields = Object.entries(object);
-  const named = fields.filter(([field]) => name.test(field));
-  const fitting = named.length > 0 ? named : fields.filter(([, value]) => typeof value === type);
-  return fitting.length === 1 ? fitting[0]![1] : undefined;
+type Found = Pick<Amount, 'text' | 'value' | 'doubt' | 'currencies'>;
+
+/** The one field with a telling name. Any other could be a status code, or mean the opposite, as `sold_out` does. */
+function fieldOf(object: JsonObject, name: RegExp): Json | undefined {
+  const [only, ...others] = Object.keys(object).filter((field) => name.test(field));
+  return only === undefined || others.length > 0 ? undefined : object[only];
 }
 
-function amountsIn(given: Json | undefined): Pick<Amount, 'text' | 'value' | 'doubt' | 'currencies'>[] {
-  if (isObject(given)) {
-    const currency = typeof given.currency === 'string' ? given.currency.trim() : '';
-    const currencies = currenciesOf(currency).length > 0 ? currenciesOf(currency) : [currency];
-    return amountsIn(fieldOf(given, AMOUNT_FIELD, 'number')).map((amount) =>
-      currency && amount.currencies.length === 0
-        ? { ...amount, currencies, text: `${amount.text} ${currency}` }
-        : amount,
-    );
-  }
-  const text = printValue(given);
+function amountsInObject({ currency: named, ...fields }: JsonObject, needsCurrency: boolean): Found[] {
+  const [[name, value] = ['', null], ...others] = Object.entries(fields);
+  // A lone field, as in {"bitcoin": {"eur": 480}}, can be nothing else, and its name may be the currency.
+  const given = others.length === 0 ? value : fieldOf(fields, AMOUNT_FIELD);
+  const ofName = others.length === 0 && parseAmounts(`1 ${name}`)[0]?.currency;
+  const currency = (typeof named === 'string' && named.trim()) || ofName;
+  return amountsIn(given, needsCurrency).map((amount) => {
+    if (!currency || amount.currencies.length > 0) return amount;
+    const codes = currenciesOf(currency);
+    return {
+      ...amount,
+      currencies: codes.length > 0 ? codes : [currency],
+      text: `${amount.text} ${currency}`,
+    };
+  });
+}
+
+function amountsIn(given: Json | undefined, needsCurrency: boolean): Found[] {
+  if (Array.isArray(given)) return given.flatMap((item) => amountsIn(item, needsCurrency));
+  if (isObject(given)) return amountsInObject(given, needsCurrency);
+  const text = printValue(given).trim();
+  if (text.length > LONGEST_TEXT) return [];
   const value = parseNumber(text);
-  return value === undefined ? parseAmounts(text) : [{ text, value, currencies: [] }];
+  if (value !== undefined) return [{ text, value, currencies: [] }];
+  // Among words, a bare number is as likely a model's name or an error's code as a price.
+  const isPrice = ({ start, end, currencies }: Amount): boolean =>
+    currencies.length > 0 ||
+    ((start === 0 || BEFORE_PRICE.test(text.slice(Math.max(0, start - 30), start))) &&
+      AFTER_PRICE.test(text.slice(end, end + 3)));
+  return parseAmounts(text).filter((amount) => !needsCurrency || isPrice(amount));
 }
 
-/** A bare number is taken to be in the rule's currency; a number in any other is not converted. */
+/** A number that stands alone is taken to be in the rule's currency; a number in any other is not converted. */
 export function readPrice(result: Json, currency: string | undefined): Reading<Price> {
   const given = structureOf(result);
-  if (typeof given === 'string' && given.length > LONGEST_TEXT)
+  if (printValue(result).length > LONGEST_TEXT && !isObject(given))
     return { problem: 'The result is too long to look for one amount in it' };
-  const all = amountsIn(given);
+  const all = amountsIn(given, currency !== undefined);
   const priced = all.filter(({ currencies }) => currencies.length > 0);
   const wanted = currency === undefined ? undefined : currenciesOf(currency);
   const fitting = priced.filter(
@@ -96,7 +116,7 @@ export function readPrice(result: Json, currency: string | undefined): Reading<P
 export const formatPrice = ({ amount, currency }: Price): string => formatAmount(amount, currency);
 
 function flagIn(given: Json | undefined, flag: Flag): boolean | undefined {
-  if (isObject(given)) return flagIn(fieldOf(given, FLAG_FIELDS[flag], 'boolean'), flag);
+  if (isObject(given)) return flagIn(fieldOf(given, FLAG_FIELDS[flag]), flag);
   const text = printValue(given).trim();
   if (text.length > LONGEST_TEXT) return undefined;
   if (/^\d+$/.test(text)) return Number(text) > 0;
@@ -116,7 +136,5 @@ export function readFlag(result: Json, flag: Flag): Reading<boolean> {
 
 /** Whether an action's own `returns` has the value, so that a model need not be asked for it again. */
 export function isReturned(returns: Record<string, string>, wanted: Flag | 'amount'): boolean {
-  return Object.keys(returns).some((field) =>
-    (wanted === 'amount' ? AMOUNT_FIELD : FLAG_FIELDS[wanted]).test(field),
-  );
+  return fieldOf(returns, wanted === 'amount' ? AMOUNT_FIELD : FLAG_FIELDS[wanted]) !== undefined;
 }

@@ -45,6 +45,12 @@ export function watchChange({ result, answers }: Outcome, last: Memory, byModel:
   return { notify: true, reason: 'The result changed', memory };
 }
 
+/** In the form that the model was asked for, the point of "1.799 EUR" is a decimal one. */
+function asAsked(answer: Json | undefined): Json | undefined {
+  const [, amount, currency] = /^(-?\d+\.\d+) ([A-Z]{3})$/.exec(printValue(answer)) ?? [];
+  return amount ? { amount, currency } : answer;
+}
+
 export function watchAmount(
   rule: Exclude<NotifyRule, string>,
   { result, answers }: Outcome,
@@ -52,7 +58,7 @@ export function watchAmount(
 ): Ruling {
   const answer = answers?.[ANSWERS.amount];
   if (answer === null) return { notify: false, reason: 'The model found no amount' };
-  const { value: price, problem } = readPrice(answer ?? result, rule.currency);
+  const { value: price, problem } = readPrice(asAsked(answer) ?? result, rule.currency);
   if (!price) return { notify: false, reason: problem };
   const { amount } = price;
   const [side, limit] = rule.below === undefined ? ['above', rule.above!] : ['below', rule.below];

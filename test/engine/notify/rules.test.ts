@@ -130,6 +130,23 @@ describe('Notify rules', () => {
     );
   });
 
+  it("read a model's three decimals as it was asked to write them", async () => {
+    const { runs } = await withAnswers({ below: 1.8, currency: 'EUR' }, [
+      { answer: 'Diesel', notify_amount: '1.799 EUR' },
+    ]);
+    assert.equal(runs[0].notify_reason, '1.799 € is below 1.80 €');
+  });
+
+  it('ask for the currency of a price that is returned without one', async () => {
+    const ask = { prompt: 'Look', returns: { price: 'number' } };
+    const { runs } = await withAnswers(
+      { below: 500, currency: 'EUR' },
+      [{ price: 480, notify_amount: '480 USD' }],
+      { ask },
+    );
+    assert.match(runs[0].notify_reason, /another currency/);
+  });
+
   it('read the words of a model that ignores the form', async () => {
     const model = await startModelServer('It costs 480 € today.');
     const a = { ...ANY_EVENT, do: { ask: { prompt: 'Look' } }, notify: { below: 500, currency: '€' } };
@@ -194,7 +211,18 @@ describe('Notify rules', () => {
     assert.match(amountIn({ price: 480, currency: 'USD' }), /another currency/);
     assert.match(amountIn('was 600 €, now 480 €'), /several amounts/);
     assert.match(amountIn('1.299 €'), /could mean 1299 or 1.299/);
-    for (const result of ['', { price: null }, { a: 1, b: 2 }]) assert.match(amountIn(result), /No amount/);
+    assert.match(amountIn('Diesel 1,799 €'), /could mean 1799 or 1.799/);
+    assert.match(amountIn({ usd: 480 }), /another currency/);
+    assert.deepEqual(['Price: 480', '480,50', { bitcoin: { eur: 480 } }].map(amountIn), [480, 480.5, 480]);
+    const noPrices = [
+      '',
+      { price: null },
+      { a: 1, b: 2 },
+      { error: 'Not found', status: 404 },
+      '403 Forbidden',
+    ];
+    for (const result of [...noPrices, 'I found no price for the iPhone 15', '450 Ft', 'R 450'])
+      assert.match(amountIn(result), /No amount/);
   });
 
   it('never guess availability', () => {
@@ -210,15 +238,25 @@ describe('Notify rules', () => {
         'Not currently available',
         "It isn't in stock",
         'Unavailable',
+        '0 in stock',
+        { success: true, stock: 0 },
         'Available: no',
         '0',
         'Sold out. Email me when available',
       ),
-      Array(6).fill(false),
+      Array(8).fill(false),
     );
     assert.deepEqual(
-      read('Red is sold out, blue is in stock', 'Available soon', 'Error 503', ''),
-      Array(4).fill(undefined),
+      read(
+        'Red is sold out, blue is in stock',
+        'Available soon',
+        'Error 503',
+        '',
+        'Available for pre-order',
+        'Back in stock on Monday',
+        { sold_out: true },
+      ),
+      Array(7).fill(undefined),
     );
   });
 });
