@@ -2,6 +2,7 @@ import { UserError } from '../../schema/errors.ts';
 import { resolveName } from '../../schema/identity.ts';
 import { stringsIn } from '../../schema/json.ts';
 import type { Approval } from '../../schema/rpc/automations.ts';
+import { BARE_NAME } from '../../schema/own-hosts.ts';
 import { sentenceOf } from '../../schema/sentence.ts';
 import { modelsIn } from '../../schema/uses.ts';
 import type { ManagedAutomation } from '../managed-automation.ts';
@@ -23,9 +24,15 @@ function reachOf(plan: Plan, services: Services): Reach {
   const { spec, scope } = automation;
   const actions = uses.actions.map(({ action }) => action);
   const agentFiles = uses.agents.flatMap((key) => shelves.shelf.agent(key) ?? []);
-  const named = stringsIn([spec, actions, agentFiles]).flatMap((text) => [
+  const texts = stringsIn([spec, actions, agentFiles]);
+  const addressed = texts.flatMap((text) => [
     ...text.matchAll(/https?:\/\/(?:[^\s/@]*@)?([^\s/?#"'<>)]+)/gi),
   ]);
+  const instructions = stringsIn(
+    [...actions.map(({ agent }) => agent), ...agentFiles].map((agent) => agent?.instructions),
+  );
+  // An agent may also fetch from a site that its instructions name with no scheme.
+  const bare = instructions.flatMap((text) => [...text.matchAll(BARE_NAME)]);
   const paths = stringsIn([
     [spec.when.folder?.path, spec.save?.path],
     actions.map(({ cwd, ask, agent }) => [cwd, ask?.attach, agent?.attach, agent?.folders]),
@@ -43,7 +50,10 @@ function reachOf(plan: Plan, services: Services): Reach {
         ({ model }) => model ?? services.config.current.default_model ?? 'auto',
       ),
     ),
-    hosts: distinct([...named.map(([, host]) => host!), ...actions.flatMap(({ hosts }) => hosts ?? [])]),
+    hosts: distinct([
+      ...[...addressed, ...bare].map(([, host]) => host!),
+      ...actions.flatMap(({ hosts }) => hosts ?? []),
+    ]),
     folders: distinct(paths.filter((path) => scope === 'home' || !isInside(scope, path))),
     tools: distinct(grants.map((grant) => (typeof grant === 'string' ? grant : `run: ${grant.run}`))),
   };

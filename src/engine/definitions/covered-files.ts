@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { splitCommand } from '../../schema/command-line.ts';
 import type { Condition } from '../../schema/files/condition.ts';
 import { HOME_SCOPE } from '../../schema/identity.ts';
@@ -12,7 +12,7 @@ import type { Plan } from './plan.ts';
 const SCRIPT_ENDING =
   /\.(?:[cm]?[jt]s|(?:ba|z|fi|k)?sh|py|rb|pl|php|lua|r|awk|go|java|swift|ps1|bat|cmd|exe|jar|mk)$/i;
 const INTERPRETER =
-  /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|source|\.|node|deno|bun|tsx|python[\d.]*|ruby|perl|php|pwsh|powershell)(?:\.exe)?$/i;
+  /^(?:(?:ba|z|da|k|fi)?sh|source|node|deno|bun|tsx|python[\d.]*|ruby|perl|php|pwsh|powershell)$/i;
 /** Programs that take what they run from a file that the command does not name. */
 const RUNS_FROM: Record<string, string[]> = {
   npm: ['package.json'],
@@ -22,6 +22,7 @@ const RUNS_FROM: Record<string, string[]> = {
   make: ['Makefile', 'makefile', 'GNUmakefile'],
   just: ['justfile', 'Justfile'],
 };
+const TASKS_FILE = '.vscode/tasks.json';
 const LONGEST_SHOWN = 256 * KB;
 const LARGEST_HASHED = 64 * MB;
 
@@ -33,33 +34,77 @@ export function isInside(folder: string, path: string): boolean {
   return !/^\.\.($|[/\\])/.test(route) && !isAbsolute(route);
 }
 
-const wordsOfScript = (script: string): string[][] =>
-  script
+/** Quotes only join, and `=` splits, so that `sh -c "./run x"` and `--config=x.js` show their files too. */
+function commandsInText(text: string): string[][] {
+  return text
+    .replaceAll(/\$\{?(?:PWD|workspaceFolder|workspaceRoot)\}?/g, '.')
     .split(/[\n;|&()`]+/)
     .map((line) =>
-      [...line.matchAll(/"([^"]*)"|'([^']*)'|[^\s<>"']+/g)].map((match) => match[1] ?? match[2] ?? match[0]),
+      [...line.matchAll(/"([^"]*)"|'([^']*)'|[^\s<>"'=]+/g)].map((at) => at[1] ?? at[2] ?? at[0]),
     );
-
-function commandsOf(runner: Condition): string[][] {
-  const nested = [...(runner.any ?? []), ...(runner.not ? [runner.not] : [])].flatMap(commandsOf);
-  return [
-    ...nested,
-    ...(runner.command ? [splitCommand(runner.command)] : []),
-    ...wordsOfScript(runner.shell ?? ''),
-  ];
 }
 
-/** The words of a command that are code. Its data files are left out, or each change to one would need approval. */
+function commandsOf({ any = [], not, command, shell = '' }: Condition): string[][] {
+  const nested = [...any, ...(not ? [not] : [])].flatMap(commandsOf);
+  return [...nested, ...(command ? [splitCommand(command)] : []), ...commandsInText(shell)];
+}
+
+/** Any task can depend on any other, so each string in the file is read as a command. */
+function commandsOfTasks(file: string): string[][] {
+  const strings = contentOf(file)?.match(/"(?:[^"\\\n]|\\.)*"/g) ?? [];
+  return strings.flatMap((text) => commandsInText(text.slice(1, -1).replaceAll(/\\(.)/g, '$1')));
+}
+
+function commandsOfPlan({ automation: { spec, scope }, uses, shelves }: Plan): string[][] {
+  const actions = uses.actions.map(({ action }) => action);
+  const conditions = actions.flatMap((action) => ('if' in action ? (action.if ?? []) : []));
+  const agents = [...actions.map(({ agent }) => agent), ...uses.agents.map(shelves.shelf.agent)];
+  const tasks = actions.flatMap(({ task }) => task ?? []);
+  const commands = [
+    ...[...spec.only_when, ...conditions, ...actions].flatMap(commandsOf),
+    ...actions.flatMap(({ agent }) => (agent?.acp ? [splitCommand(agent.acp)] : [])),
+    ...agents
+      .flatMap((agent) => agent?.tools ?? [])
+      .flatMap((tool) => (typeof tool === 'string' ? [] : [splitCommand(tool.run)])),
+    // The editor's own tasks are labelled "npm: build".
+    ...tasks.map((label) => [label.split(':')[0]!]),
+    ...(tasks.length > 0 ? [[TASKS_FILE], ...commandsOfTasks(join(scope, TASKS_FILE))] : []),
+  ];
+  const inArguments = commands.flat().filter((word) => /[\s=]/.test(word));
+  return [...commands, ...inArguments.flatMap(commandsInText)];
+}
+
+/** The words of a command that are code by their place or name, and the files that its programs imply. */
 function scriptsIn(words: string[]): string[] {
-  const [program = '', ...rest] = words;
-  const interpreted = words.flatMap((word, index) =>
-    INTERPRETER.test(word) ? (words.slice(index + 1).find((next) => !next.startsWith('-')) ?? []) : [],
-  );
-  const runsScripts = /^(?:npm|pnpm|yarn|bun)$/.test(program)
-    ? !/^(?:install|ci|i|outdated|audit)$/.test(rest[0] ?? 'install')
-    : true;
-  const implied = runsScripts && Object.hasOwn(RUNS_FROM, program) ? RUNS_FROM[program]! : [];
-  return [program, ...interpreted, ...rest.filter((word) => SCRIPT_ENDING.test(word)), ...implied];
+  return words.flatMap((word, index) => {
+    const program = basename(word).replace(/\.(?:exe|cmd)$/i, '');
+    const script =
+      INTERPRETER.test(program) || (word === '.' && index === 0)
+        ? words.slice(index + 1).find((next) => !next.startsWith('-'))
+        : undefined;
+    return [
+      ...(index === 0 || SCRIPT_ENDING.test(word) ? [word] : []),
+      ...(script ? [script] : []),
+      ...(Object.hasOwn(RUNS_FROM, program) ? RUNS_FROM[program]! : []),
+    ];
+  });
+}
+
+/** A folder, a script by its first line, or anything else. */
+function kindOf(path: string): 'folder' | 'script' | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return stats?.isDirectory() ? 'folder' : undefined;
+    const [start, file] = [Buffer.alloc(2), openSync(path, 'r')];
+    try {
+      readSync(file, start);
+    } finally {
+      closeSync(file);
+    }
+    return start.toString() === '#!' ? 'script' : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function contentOf(file: string): string | undefined {
@@ -85,50 +130,34 @@ function scriptsOfManifest(text: string): string {
   }
 }
 
-/** The paths in the workspace that the plan may run or read as instructions. They need not exist. */
-export function scriptPathsOf({ automation, uses, shelves }: Plan): string[] {
+/**
+ * The paths in the workspace that the plan may run or read as instructions. They need not exist. Data files are
+ * left out, or each change to one would need approval.
+ */
+export function scriptPathsOf(plan: Plan): string[] {
+  const { automation, uses, shelves } = plan;
   const { scope, spec } = automation;
   if (scope === HOME_SCOPE) return [];
-  const actions = uses.actions.map(({ action }) => action);
-  const tasksFile = join(scope, '.vscode', 'tasks.json');
-  const usesTasks = actions.some(({ task }) => task !== undefined);
-  const tasks = (usesTasks && contentOf(tasksFile)) || '';
-  const commands = [
-    ...[
-      ...spec.only_when,
-      ...actions,
-      ...actions.flatMap((action) => ('if' in action ? (action.if ?? []) : [])),
-    ].flatMap(commandsOf),
-    ...actions.flatMap(({ agent }) => (agent?.acp ? [splitCommand(agent.acp)] : [])),
-    // Any task can depend on any other, so each string in the file is read as a command.
-    ...(usesTasks ? tasksAsCommands(tasks) : []),
+  const within = (folders: string[], words: string[]): string[] =>
+    [...new Set(folders.flatMap((folder) => words.map((word) => resolvePath(folder, word))))].filter((path) =>
+      isInside(scope, path),
+    );
+  const commands = commandsOfPlan(plan);
+  const words = [...new Set(commands.flat())];
+  const cwds = stringsIn(['.', spec.when.folder?.path, uses.actions.map(({ action }) => action.cwd)]).map(
+    (folder) => resolvePath(scope, folder),
+  );
+  // A command can move on to any folder that it names, as `cd api` and `make -C api` do.
+  const folders = [...cwds, ...within(cwds, words).filter((path) => kindOf(path) === 'folder')];
+  const knowledge = uses.agents.flatMap((key) => {
+    const file = shelves.file('agent', key);
+    return file ? within([scope, dirname(file.file)], file.checked.value?.knowledge ?? []) : [];
+  });
+  const scripts = [
+    ...within(folders, commands.flatMap(scriptsIn)),
+    ...within(folders, words).filter((path) => kindOf(path) === 'script'),
   ];
-  const folders = [spec.when.folder?.path, ...actions.map(({ cwd }) => cwd)].map((folder) =>
-    resolvePath(scope, folder ?? '.'),
-  );
-  const scripts = commands
-    .flatMap(scriptsIn)
-    .flatMap((word) => [...new Set([scope, ...folders])].map((folder) => resolvePath(folder, word)));
-  const knowledge = uses.agents
-    .flatMap((key) => stringsIn(shelves.shelf.agent(key)?.knowledge))
-    .map((path) => resolvePath(scope, path));
-  const ofTasks = usesTasks
-    ? [
-        tasksFile,
-        ...(/"npm[":]/.test(JSON.stringify(actions.map(({ task }) => task)) + tasks)
-          ? [join(scope, 'package.json')]
-          : []),
-      ]
-    : [];
-  return [...new Set([...ofTasks, ...scripts, ...knowledge])].filter(
-    (path) => path !== scope && isInside(scope, path),
-  );
-}
-
-function tasksAsCommands(tasks: string): string[][] {
-  const strings =
-    tasks.replaceAll(/\$\{workspace(?:Folder|Root)\}/g, '.').match(/"(?:[^"\\\n]|\\.)*"/g) ?? [];
-  return strings.flatMap((text) => wordsOfScript(text.slice(1, -1).replaceAll(/\\(.)/g, '$1')));
+  return [...new Set([...scripts, ...knowledge])].filter((path) => path !== scope);
 }
 
 /** All that an approval of this plan covers: its definitions as loaded, and its scripts as they are on disk now. */

@@ -50,6 +50,27 @@ describe("A workspace's automation", () => {
     'a script': [{ command: [process.execPath, 'tools/run'] }, 'tools/run'],
     'a script that a shell line starts': [{ shell: 'echo start && sh "tools/my run.sh"' }, 'tools/my run.sh'],
     "a package's scripts": [{ command: 'npm run build' }, 'package.json', '{"scripts":{"build":"other"}}'],
+    'a script behind another program': [
+      { command: 'env CI=1 tools/check' },
+      'tools/check',
+      '#!/bin/sh\nother',
+    ],
+    'a script in a folder that a shell line enters': [{ shell: 'cd tools && ./task.sh' }, 'tools/task.sh'],
+    "a script in an interpreter's code": [{ command: 'sh -c "tools/run fast"' }, 'tools/run'],
+    'a script that an agent may run': [
+      { agent: { instructions: 'Go', tools: [{ run: 'tools/run *' }] } },
+      'tools/run',
+    ],
+    'the scripts that an install runs': [
+      { shell: 'CI=1 npm ci' },
+      'package.json',
+      '{"scripts":{"prepare":"other"}}',
+    ],
+    'the makefile of another folder': [{ command: 'make -C tools' }, 'tools/Makefile'],
+    "knowledge beside an agent's file": [
+      { workflow: { name: 'flow' } },
+      '.vscode/automations/agents/notes.txt',
+    ],
     'the tasks': [{ task: 'build' }, '.vscode/tasks.json'],
     "a task's script": [{ task: 'build' }, 'tools/task.sh'],
     'the npm script behind a task': [{ task: 'build' }, 'package.json', '{"scripts":{"build":"other"}}'],
@@ -73,7 +94,7 @@ describe("A workspace's automation", () => {
         '.vscode/automations/workflows/flow.yaml': {
           steps: [{ id: 'a', agent: { name: 'helper', instructions: 'Go' } }],
         },
-        '.vscode/automations/agents/helper.md': 'first',
+        '.vscode/automations/agents/helper.md': '---\nknowledge: [notes.txt]\n---\nfirst',
       });
       await approve(engine);
       assert.equal(await engine.api.approvalFor('job'), null);
@@ -124,14 +145,19 @@ describe("A workspace's automation", () => {
       },
       {
         id: 'b',
-        agent: { instructions: 'Tidy', model: 'local/m', folders: [outside, 'src'], tools: ['write_file'] },
+        agent: {
+          instructions: 'Tidy, by the rules on wiki.example.org',
+          model: 'local/m',
+          folders: [outside, 'src'],
+          tools: ['write_file'],
+        },
       },
     ];
     const { engine, folder } = await inWorkspace({ [JOB]: { when: BY_HAND, do: { steps } } });
     const { secrets, models, hosts, folders, tools, digest } = await engine.api.approvalFor('job');
     assert.deepEqual(
       [secrets, models, hosts, folders, tools],
-      [['TOKEN'], ['local/m'], ['api.example.com'], [outside], ['write_file']],
+      [['TOKEN'], ['local/m'], ['api.example.com', 'wiki.example.org'], [outside], ['write_file']],
     );
     writeFiles(folder, { [JOB]: saying('swapped') });
     await engine.services.catalog.refresh();
