@@ -76,6 +76,7 @@ function commandsOfPlan({ automation: { spec, scope }, uses, shelves }: Plan): s
 
 /** The words of a command that are code by their place or name, and the files that its programs imply. */
 function scriptsIn(words: string[]): string[] {
+  const installsOnly = /^(?:install|ci|i)$/.test(words[1] ?? '') && words.includes('--ignore-scripts');
   return words.flatMap((word, index) => {
     const program = basename(word).replace(/\.(?:exe|cmd)$/i, '');
     const script =
@@ -85,7 +86,7 @@ function scriptsIn(words: string[]): string[] {
     return [
       ...(index === 0 || SCRIPT_ENDING.test(word) ? [word] : []),
       ...(script ? [script] : []),
-      ...(Object.hasOwn(RUNS_FROM, program) ? RUNS_FROM[program]! : []),
+      ...(Object.hasOwn(RUNS_FROM, program) && !installsOnly ? RUNS_FROM[program]! : []),
     ];
   });
 }

@@ -41,7 +41,7 @@ function takeTime(reading: Reading, moment: Moment, usualPart?: DayPart): string
   reading.take(moment);
   const part = readPart(reading) ?? usualPart;
   if (moment.time === '12:00') reading.take(`(?<=${TAKEN} )noon`);
-  if (part === 'night' && /^12/.test(moment.time) && !/noon|p\.?m/i.test(moment.text))
+  if (part === 'night' && moment.time.startsWith('12') && !/noon|p\.?m/i.test(moment.text))
     return `00${moment.time.slice(2)}`;
   if (moment.zone) reading.notUnderstood.push(`${moment.zone} (name a zone such as America/New_York)`);
   if (!moment.isHalfOpen || part === 'morning') return moment.time;
