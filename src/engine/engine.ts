@@ -58,7 +58,7 @@ export class Engine {
       events,
       store,
       signal: this.controller.signal,
-      runs: new Runs(store, makePrivateFolder(join(home, 'runs')), events),
+      runs: new Runs(store, home, events),
       shared: (kind) => {
         if (!this.sharedParts.has(kind)) this.sharedParts.set(kind, new kind(services));
         return this.sharedParts.get(kind);

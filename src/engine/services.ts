@@ -23,7 +23,6 @@ export interface EndedRun {
   counts: LoopCounts;
   /** The keys of the workflows that it used. */
   workflows: string[];
-  bytes: number;
 }
 
 export type EngineEvents = EventEmitter<{

@@ -137,7 +137,7 @@ export async function deleteAutomation(
     store.change('DELETE FROM repeats WHERE key = ?', key);
   });
   forgetWebhookSecrets(key, services);
-  await runs.sweepFolders();
+  await runs.sweepFiles();
   for (const purpose of ['work', 'memory'] as const)
     await rm(keptFolderOf(home, key, purpose), { recursive: true, force: true });
 }

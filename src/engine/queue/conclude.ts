@@ -32,9 +32,9 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
   if (!ending.error) {
     const outcome = secrets.mask.json(ending.outcome as unknown as Json) as unknown as Outcome;
     const passedOn = actionKindOf(plan.automation.spec.do) === undefined;
-    const { bytes: inStore, ...result } = runs.parts.putResult(run, outcome.result, passedOn);
+    const { bytes: ofResult, ...result } = runs.parts.putResult(run, outcome.result, passedOn);
     const ran: Run = { ...run, status: 'ran', finished_at: new Date(now).toISOString(), ...result };
-    const bytes = inStore + transcript.close(true) + runs.parts.bytesInFiles(run);
+    const bytes = ofResult + transcript.close(true) + runs.parts.bytesInFolder(run);
     announce(services, plan, { run: ran, result: outcome.result, counts: job.ticket.counts, bytes }, outcome);
     return undefined;
   }
@@ -71,7 +71,7 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
   const ended: Run = { ...run, status, reason: error.reason, finished_at: new Date(now).toISOString() };
   ended[status === 'failed' ? 'error' : 'detail'] = message;
   const failure = { ...error.details, output: secrets.mask.text(error.details.output ?? '') };
-  const bytes = transcript.close(true) + runs.parts.bytesInFiles(run);
+  const bytes = transcript.close(true) + runs.parts.bytesInFolder(run);
   announce(services, plan, { run: ended, result: null, failure, counts: job.ticket.counts, bytes });
   return undefined;
 }
@@ -80,7 +80,7 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
 export function announce(
   services: Services,
   plan: Plan,
-  ended: Omit<EndedRun, 'workflows'>,
+  { bytes, ...ended }: Omit<EndedRun, 'workflows'> & { bytes: number },
   outcome?: Outcome,
 ): void {
   const decision =
@@ -89,7 +89,7 @@ export function announce(
       : decideNotice(plan.automation, ended.run, outcome, services, ended.failure?.attempts);
   const run = { ...ended.run, ...decision };
   run.unread = run.notified;
-  services.runs.update(run, undefined, ended.bytes);
+  services.runs.update(run, undefined, bytes);
   services.events.emit('runEnded', { ...ended, run, workflows: plan.uses.workflows });
 }
 

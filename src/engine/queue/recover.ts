@@ -37,7 +37,7 @@ function settle(services: Services, { run, ticket }: Job): void {
     error: `The engine stopped during this run. ${ticket.effects ? 'It may have done part of its work, so it was not started again' : 'It has no attempt left'}`,
     finished_at: new Date(services.clock.now()).toISOString(),
   };
-  services.runs.update(failed, undefined, services.runs.parts.bytesInFiles(run));
+  services.runs.update(failed, undefined, services.runs.parts.bytesInFolder(run));
   unannounced(services).set(run.id, ticket);
 }
 

@@ -27,7 +27,7 @@ export class Transcript {
 
   constructor(
     private readonly services: Services,
-    private readonly run: Pick<Run, 'id' | 'number'>,
+    private readonly run: Run,
   ) {}
 
   add(body: Body): void {

@@ -22,6 +22,8 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE run_event (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
    CREATE TABLE run_entries (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
    CREATE TABLE run_result (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
+   CREATE INDEX events_in_files ON run_event (text) WHERE text GLOB '@*';
+   CREATE INDEX results_in_files ON run_result (text) WHERE text GLOB '@*';
    CREATE TABLE state (
      owner TEXT NOT NULL,
      name TEXT NOT NULL,

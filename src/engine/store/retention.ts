@@ -1,3 +1,4 @@
+import { isOver } from '../../schema/run.ts';
 import { HOUR, SECOND } from '../../schema/units.ts';
 import type { Services } from '../services.ts';
 import { forgetOldRepeatKeys } from './repeats.ts';
@@ -45,29 +46,33 @@ async function prune(services: Services): Promise<void> {
     if (pastCap) removeAny(services, `number <= ? AND ${PRUNABLE}`, pastCap);
     forgetOldRepeatKeys(store, clock.now());
   });
-  await runs.sweepFolders();
+  await runs.sweepFiles();
 }
 
 export function keepPruning(services: Services): void {
-  const { clock, events, config, signal, store } = services;
+  const { clock, events, config, signal, store, runs } = services;
   let cancel = clock.after(FIRST_PRUNING, pruneNow);
   const runsSince = new Map<string, number>();
-  let bytesSince = 0;
+  let ended = 0;
+  const added = (): number => runs.bytesAdded + ended * BYTES_A_RECORD;
+  let addedAtPruning = 0;
 
   function pruneNow(): void {
-    bytesSince = 0;
+    addedAtPruning = added();
     cancel = clock.after(HOUR, pruneNow);
     prune(services).catch(services.report);
   }
 
-  events.on('runEnded', ({ run: { key }, bytes }) => {
+  events.on('runChanged', (run) => {
+    if (!isOver(run) || run.count > 1) return;
+    const { key } = run;
     const count = (runsSince.get(key) ?? 0) + 1;
     const isDue = count >= Math.max(RUNS_BETWEEN_TRIMS, config.current.retention.runs / 2);
     runsSince.set(key, isDue ? 0 : count);
     if (isDue) clock.after(0, () => store.writeSoon(() => trim(services, key)));
-    bytesSince += bytes + BYTES_A_RECORD;
-    if (bytesSince < config.current.retention.disk / 10) return;
-    bytesSince = 0;
+    ended++;
+    if (added() - addedAtPruning < config.current.retention.disk / 10) return;
+    addedAtPruning = added();
     cancel();
     cancel = clock.after(0, pruneNow);
   });

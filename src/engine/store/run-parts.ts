@@ -5,32 +5,40 @@ import type { Json } from '../../schema/json.ts';
 import type { Entry, Run } from '../../schema/run.ts';
 import { printValue, type Values } from '../../schema/template.ts';
 import { KB } from '../../schema/units.ts';
-import { makePrivateFolder, PRIVATE_FILE, readIfPresent, syncFolder, writeDurably } from '../disk.ts';
+import { makePrivateFolder, PRIVATE_FILE, readIfPresent, syncFolder } from '../disk.ts';
 import { unpackEvent } from './event-json.ts';
+import { fileOf, isPlace, PartFiles } from './part-files.ts';
 import type { Part, RunRows } from './run-rows.ts';
+import type { Store } from './store.ts';
 
-/** Past this length a part is a file, because the database lives in memory. */
+/** Past this length a part is in a file, because the database lives in memory. */
 export const INLINE_PART = 4 * KB;
 /** A longer result is a part, and the record holds only its start. */
 const RESULT_IN_RECORD = 400;
 const RESULT_START = 200;
 /** Stands for a result that is the event's text. */
 const EVENT_TEXT = '';
-const FILES: Record<Part, string> = { event: 'event.json', entries: 'entries.jsonl', result: 'result.json' };
+const TRANSCRIPT = 'entries.jsonl';
 
-type RunName = Pick<Run, 'id' | 'number'>;
+type RunName = Pick<Run, 'id' | 'number' | 'key' | 'queued_at'>;
 
-/** A run's event, transcript and result: in the store when small, else files synced before their row. */
+/** A run's event, transcript and result: in the store when small, else in files synced before their row. */
 export class RunParts {
   /** The runs that were given a folder since the store was opened. */
   private readonly withFolder = new Set<string>();
+  private readonly root: string;
+  private readonly files: PartFiles;
 
   /** Runs numbered up to `lastEarlier` were there when the store was opened. */
   constructor(
+    private readonly store: Store,
     private readonly rows: RunRows,
-    private readonly root: string,
+    home: string,
     private readonly lastEarlier: number,
-  ) {}
+  ) {
+    this.root = makePrivateFolder(join(home, 'runs'));
+    this.files = new PartFiles(store, makePrivateFolder(join(home, 'parts')));
+  }
 
   pathOf(runId: string): string {
     return join(this.root, runId);
@@ -50,10 +58,10 @@ export class RunParts {
   }
 
   event(run: RunName): Values {
-    return unpackEvent(this.inline(run, 'event') ?? this.inFile(run, 'event') ?? '{}');
+    return unpackEvent(this.get(run, 'event') ?? '{}');
   }
 
-  /** Gives the result as the run's record holds it, and the bytes that the store keeps beside the record. */
+  /** Gives the result as the run's record holds it, and the bytes that are kept beside the record. */
   putResult(
     run: RunName,
     result: Json,
@@ -63,13 +71,12 @@ export class RunParts {
     if ((isEventText ? printValue(result) : json).length <= RESULT_IN_RECORD)
       return { result, result_cut: false, bytes: 0 };
     this.put(run, 'result', json);
-    const bytes = json.length > INLINE_PART ? 0 : json.length;
-    return { result: printValue(result).slice(0, RESULT_START), result_cut: true, bytes };
+    return { result: printValue(result).slice(0, RESULT_START), result_cut: true, bytes: json.length };
   }
 
   /** The run with all of its result. */
   whole(run: Run): Run {
-    const json = run.result_cut ? (this.inline(run, 'result') ?? this.inFile(run, 'result')) : undefined;
+    const json = run.result_cut ? this.get(run, 'result') : undefined;
     if (json === undefined) return run;
     const result = json === EVENT_TEXT ? printValue(this.event(run).text) : (JSON.parse(json) as Json);
     return { ...run, result, result_cut: false };
@@ -78,7 +85,7 @@ export class RunParts {
   /** `lines` holds one entry to a line. */
   appendEntries(run: RunName, lines: string, sync: boolean): void {
     // The break in front parts these from a line that a crash left unfinished.
-    appendFileSync(join(this.folder(run.id), FILES.entries), `\n${lines}`, {
+    appendFileSync(join(this.folder(run.id), TRANSCRIPT), `\n${lines}`, {
       mode: PRIVATE_FILE,
       flush: sync,
     });
@@ -91,36 +98,47 @@ export class RunParts {
   }
 
   entries(run: RunName): Entry[] {
-    return parseEntries(`${this.inFile(run, 'entries') ?? ''}\n${this.inline(run, 'entries') ?? ''}`);
+    const inFile = readIfPresent(join(this.pathOf(run.id), TRANSCRIPT)) ?? '';
+    return parseEntries(`${inFile}\n${this.get(run, 'entries') ?? ''}`);
   }
 
-  /** Without the event, which was counted when the run was added. */
-  bytesInFiles({ id, number }: RunName): number {
+  bytesInFolder({ id, number }: RunName): number {
     if ((number > this.lastEarlier && !this.withFolder.has(id)) || !existsSync(this.pathOf(id))) return 0;
     return readdirSync(this.pathOf(id), { recursive: true, encoding: 'utf8' })
-      .filter((name) => name !== FILES.event)
       .map((name) => statSync(join(this.pathOf(id), name), { throwIfNoEntry: false })?.size ?? 0)
       .reduce((sum, size) => sum + size, 0);
   }
 
+  /** Removes the folders and files that no record needs. */
   async sweep(hasRecord: (runId: string) => boolean): Promise<void> {
-    for (const runId of readdirSync(makePrivateFolder(this.root)).filter((id) => !hasRecord(id))) {
+    const runIds = readdirSync(makePrivateFolder(this.root)).filter((id) => !hasRecord(id));
+    const files = this.unusedAmong(this.files.names());
+    // Until a removal is on disk, it may yet be undone.
+    if (!(await this.store.synced())) return;
+    for (const name of this.unusedAmong(files)) this.files.remove(name);
+    for (const runId of runIds) {
       this.withFolder.delete(runId);
       await rm(this.pathOf(runId), { recursive: true, force: true });
     }
   }
 
+  private unusedAmong(names: string[]): string[] {
+    if (names.length === 0) return names;
+    const places = this.rows.query<[string]>(
+      `SELECT text FROM run_event WHERE text GLOB '@*' UNION ALL SELECT text FROM run_result WHERE text GLOB '@*'`,
+    );
+    const used = new Set(places.map(([place]) => fileOf(place)));
+    return names.filter((name) => !used.has(name));
+  }
+
   private put(run: RunName, part: Part, text: string): void {
-    if (text.length > INLINE_PART) return writeDurably(join(this.folder(run.id), FILES[part]), text);
-    this.rows.changesTo(run.number)[part] = text;
+    const kept = text.length > INLINE_PART ? this.files.append(run, text) : text;
+    this.rows.changesTo(run.number)[part] = kept;
   }
 
-  private inline(run: RunName, part: Part): string | undefined {
-    return this.rows.value<string>(`SELECT text FROM run_${part} WHERE number = ?`, run.number);
-  }
-
-  private inFile(run: RunName, part: Part): string | undefined {
-    return readIfPresent(join(this.pathOf(run.id), FILES[part]))?.toString();
+  private get(run: RunName, part: Part): string | undefined {
+    const text = this.rows.value<string>(`SELECT text FROM run_${part} WHERE number = ?`, run.number);
+    return text && isPlace(text) ? this.files.read(text) : text;
   }
 }
 

@@ -22,17 +22,19 @@ export class Runs {
   private lastNumber: number;
   /** Each automation's newest record, where that is known. A flood of skips asks for it with each event. */
   private readonly newest = new Map<string, Run>();
+  /** By all runs, since the store was opened. */
+  bytesAdded = 0;
   readonly rows: RunRows;
   readonly parts: RunParts;
 
   constructor(
     store: Store,
-    folder: string,
+    home: string,
     private readonly events: EngineEvents,
   ) {
     this.rows = new RunRows(store);
     this.lastNumber = this.rows.value<number | null>('SELECT max(number) FROM runs') ?? 0;
-    this.parts = new RunParts(this.rows, folder, this.lastNumber);
+    this.parts = new RunParts(store, this.rows, home, this.lastNumber);
     store.on('rolledBack', () => this.newest.clear());
     events.on('historyChanged', () => this.newest.clear());
   }
@@ -60,6 +62,7 @@ export class Runs {
     changes.run = run;
     changes.ticket = ticket;
     changes.addedBytes += addedBytes;
+    this.bytesAdded += addedBytes;
     if (this.newest.get(run.key)?.number === run.number) this.newest.set(run.key, run);
     this.events.emit('runChanged', run);
   }
@@ -76,8 +79,8 @@ export class Runs {
     this.events.emit('historyChanged');
   }
 
-  /** Removes the folders of runs that have no record. */
-  sweepFolders(): Promise<void> {
+  /** Removes the files of runs that have no record. */
+  sweepFiles(): Promise<void> {
     return this.parts.sweep((runId) => this.get(runId) !== undefined);
   }
 

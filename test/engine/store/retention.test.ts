@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { admit } from '../../../src/engine/queue/admit.ts';
 import { DAY, HOUR } from '../../../src/schema/units.ts';
 import { BY_HAND, node, startEngine } from '../../support/engine.ts';
 import { fakeTime } from '../../support/fake-clock.ts';
@@ -18,6 +19,12 @@ async function start(retention, automations = { a: { when: BY_HAND }, b: { when:
   return { ...engine, time, runTimes, kept, prune: () => time.pass(11_000) };
 }
 
+/** Gives an automation events with these texts, all in one transaction. */
+function emit(services, id, texts) {
+  const { plan } = services.automations.get(`home:${id}`);
+  return services.store.write(() => texts.map((text) => admit(services, plan, { values: { text } })));
+}
+
 describe('Retention', () => {
   it('keeps the newest runs of each automation', async () => {
     const { runTimes, kept, prune } = await start({ runs: 3 });
@@ -33,6 +40,37 @@ describe('Retention', () => {
     assert.deepEqual(
       await kept('a'),
       runs.slice(-3).map(({ id }) => id),
+    );
+  });
+
+  it('trims a flood of skips that share no record', async () => {
+    const only_when = ['a', 'b'].map((contains) => ({ value: 'text', contains }));
+    const { services, kept, time } = await start({ runs: 3 }, { a: { when: BY_HAND, only_when } });
+    await emit(
+      services,
+      'a',
+      Array.from({ length: 500 }, (_, n) => 'ab'[n % 2]),
+    );
+    await time.pass(1);
+    assert.equal((await kept('a')).length, 3);
+  });
+
+  it('keeps a file of large events until the last of its runs goes', async () => {
+    const { services, api, history, home, time, prune } = await start({ runs: 2 });
+    const large = (name) => `${name} é ${'x'.repeat(5000)}`;
+    await emit(services, 'a', [large('one')]);
+    await time.pass(1000);
+    await emit(services, 'a', [large('two'), large('three'), large('four')]);
+    await emit(services, 'b', [large('five')]);
+    const files = () => readdirSync(join(home, 'parts')).length;
+    assert.equal(files(), 3);
+    await prune();
+    await until(() => files() === 2);
+    await api.delete('b');
+    assert.equal(files(), 1);
+    assert.deepEqual(
+      (await history()).map(({ result }) => result),
+      [large('three'), large('four')],
     );
   });
 
