@@ -4,7 +4,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tempFolder } from '../test/support/folders.ts';
 import { nodeRed, unprompted } from './lib/contenders.ts';
-import { cleanUp, figure, heading, median, memoryOf, repeat, row, timed } from './lib/measure.ts';
+import {
+  cleanUp,
+  figure,
+  heading,
+  median,
+  memoryOf,
+  privateMemoryOf,
+  repeat,
+  row,
+  timed,
+} from './lib/measure.ts';
 import { deliveryTo, flood, openSender } from './lib/sender.ts';
 
 const ROUNDS = 3;
@@ -45,9 +55,9 @@ async function commandStart({ urls, finished }, folder) {
   return median(times.slice(50));
 }
 
-async function perSecond({ urls, finished }, name, count) {
-  await flood(urls[name], count / 10).then(finished);
-  return (count * 1000) / (await timed(() => flood(urls[name], count).then(finished)));
+async function perSecond({ urls, finished }, name, count, kilobytes = 1) {
+  await flood(urls[name], count / 10, kilobytes).then(finished);
+  return (count * 1000) / (await timed(() => flood(urls[name], count, kilobytes).then(finished)));
 }
 
 async function measure(setUp) {
@@ -67,9 +77,11 @@ async function measure(setUp) {
   const figures = {
     start: median(starts.slice(1)),
     memory: memoryOf(server.pid),
+    privateMemory: privateMemoryOf(server.pid),
     latency: await commandStart(contender, folder),
     commands: await perSecond(contender, 'finish', 2000),
     deliveries: await perSecond(contender, 'accept', 30_000),
+    large: await perSecond(contender, 'accept', 10_000, 20),
   };
   await cleanUp();
   return figures;
@@ -83,11 +95,19 @@ heading('Work', 'Node-RED', 'Unprompted', 'Better by', 'Target');
 for (const [name, work, higherIsBetter, target] of [
   ['start', 'Restart to first accepted webhook, ms', false, 3],
   ['memory', 'Idle memory, MB', false, 2],
+  ['privateMemory', 'Idle memory, less mapped files, MB', false],
   ['latency', 'Request to command start, median ms', false, 1.25],
   ['commands', 'Webhook to finished command, a second', true, 1.5],
   ['deliveries', 'Deliveries accepted, a second', true, 2],
+  ['large', 'Deliveries of 20 KB accepted, a second', true],
 ]) {
   const [theirs, ours] = ['theirs', 'ours'].map((side) => median(rounds.map((round) => round[side][name])));
-  row(work, theirs, ours, `${figure(higherIsBetter ? ours / theirs : theirs / ours)}x`, `${target}x`);
+  row(
+    work,
+    theirs,
+    ours,
+    `${figure(higherIsBetter ? ours / theirs : theirs / ours)}x`,
+    target ? `${target}x` : '',
+  );
 }
 console.log(`\nNode ${process.version}`);

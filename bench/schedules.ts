@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tempFolder } from '../test/support/folders.ts';
-import { runCli, serve } from '../test/support/processes.ts';
+import { serve } from '../test/support/processes.ts';
 import { until } from '../test/support/until.ts';
 import { idleSchedules } from './lib/contenders.ts';
-import { cleanUp, cpuTimeOf, heading, median, percentile, repeat, row, timed } from './lib/measure.ts';
+import { cleanUp, cpuTimeOf, heading, median, percentile, row } from './lib/measure.ts';
 
 const lateness = (runs, field) => runs.map((run) => Date.parse(run[field]) - Date.parse(run.scheduled_for));
 const many = (count, automation) =>
@@ -35,7 +35,7 @@ for (const count of [1000, 10_000]) {
   // Each has a pattern of its own, so none can use what was worked out for another.
   const cron = (n) => `* * * * 0-6,${n.toString(7).replaceAll(/\B/g, ',')}`;
   const { api } = await serve(
-    tempFolder(many(count, (n) => ({ when: { schedule: { cron: cron(n) } }, notify: 'never' }))),
+    tempFolder(many(count, (n) => ({ when: { schedule: { cron: cron(n) } }, do: { command: 'true' } }))),
   );
   await sleep(10_000);
   const slot = new Date(Math.ceil(Date.now() / 60_000) * 60_000);
@@ -49,26 +49,6 @@ for (const count of [1000, 10_000]) {
     `${count.toLocaleString('en')} schedules due at once, until the last is queued, ms`,
     Math.max(...lateness(runs, 'queued_at')),
     count === 1000 ? 'under 100' : '',
-  );
-  await cleanUp();
-}
-
-for (const count of [100, 1000, 10_000]) {
-  const home = tempFolder(
-    many(count, (n) => ({
-      when: { schedule: { cron: `${n % 60} ${n % 24} 1 ${((new Date().getMonth() + 6) % 12) + 1} *` } },
-      do: { command: `echo ${n}` },
-    })),
-  );
-  const server = await serve(home);
-  await sleep(2000);
-  const list = async () => median(await repeat(9, () => timed(() => runCli(home, ['list']))));
-  const running = await list();
-  await server.kill('SIGTERM');
-  row(
-    `\`list\` of ${count.toLocaleString('en')}, with an engine running and without, ms`,
-    `${Math.round(running)} and ${Math.round(await list())}`,
-    count === 1000 ? 'under 150 with' : '',
   );
   await cleanUp();
 }

@@ -29,6 +29,11 @@ export function memoryOf(pid) {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024;
 }
 
+/** The part of that which is not a mapped file, such as Node's own code. Linux only. */
+export function privateMemoryOf(pid) {
+  return Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}
+
 /** CPU time so far in milliseconds, over all of its threads. Linux only. */
 export function cpuTimeOf(pid) {
   const [utime, stime] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);

@@ -4,16 +4,23 @@ import { connect } from 'node:net';
 
 export const SECRET = 'the benchmark secret';
 
-/** A signed JSON delivery of 1 KB. */
-export function deliveryTo(url) {
+/** A signed JSON delivery: an order with as many lines as fit. */
+export function deliveryTo(url, kilobytes = 1) {
   const { host, pathname } = new URL(url);
   const fields = {
     id: randomUUID(),
     type: 'order.created',
-    items: [1, 2, 3].map((n) => ({ sku: `A-${n}`, price: n * 9.5 })),
+    items: Array.from({ length: kilobytes * 8 }, (_, n) => ({
+      sku: `A-${n}`,
+      price: n * 9.5,
+      url: `https://shop.example.com/products/${randomUUID()}`,
+    })),
     note: '',
   };
-  const body = JSON.stringify({ ...fields, note: 'x'.repeat(1024 - JSON.stringify(fields).length) });
+  const body = JSON.stringify({
+    ...fields,
+    note: 'x'.repeat(kilobytes * 1024 - JSON.stringify(fields).length),
+  });
   const signature = createHmac('sha256', SECRET).update(body).digest('hex');
   const headers = [
     `Host: ${host}`,
@@ -52,8 +59,8 @@ export async function openSender(url) {
 }
 
 /** Sends `count` deliveries from 16 connections. Rejects unless each is answered 202. */
-export async function flood(url, count) {
-  const requests = Array.from({ length: 64 }, () => deliveryTo(url));
+export async function flood(url, count, kilobytes = 1) {
+  const requests = Array.from({ length: 64 }, () => deliveryTo(url, kilobytes));
   let sent = 0;
   const sendAll = async () => {
     const sender = await openSender(url);
