@@ -1,5 +1,6 @@
 import { isObject, type Json } from './json.ts';
 import type { ValueType } from './kinds.ts';
+import { parseJson } from './parse-json.ts';
 
 export function parseBoolean(text: string): boolean | undefined {
   if (/^(?:true|yes|on)$/i.test(text.trim())) return true;
@@ -22,4 +23,10 @@ export function asType(value: Json, type: ValueType): Json | undefined {
   if (type === 'boolean') return parseBoolean(String(value));
   const number = parseNumber(String(value));
   return type === 'number' || Number.isSafeInteger(number) ? number : undefined;
+}
+
+/** As `asType`, for what a command or a model gave: a list or an object may come as JSON text. */
+export function readAs(value: Json, type: ValueType): Json | undefined {
+  const isStructure = type === 'list' || type === 'object';
+  return asType(isStructure && typeof value === 'string' ? (parseJson(value) ?? value) : value, type);
 }

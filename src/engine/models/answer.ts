@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import type { ValueType } from '../../schema/kinds.ts';
 import { parseJson } from '../../schema/parse-json.ts';
 import { printValue } from '../../schema/template.ts';
+import { readAs } from '../../schema/value-types.ts';
 import { shorten } from '../../schema/words.ts';
 import type { Outcome, Question } from '../actions/action.ts';
 import { withoutMarks } from './outside.ts';
@@ -28,13 +29,20 @@ function endOfBraces(text: string, start: number): number {
   return start;
 }
 
+/** Models often break a line within a string, where JSON needs an escape. */
+function parseLeniently(json: string): Json | undefined {
+  const escaped = (piece: string): string =>
+    piece.replaceAll(/[\n\r\t]/g, (raw) => JSON.stringify(raw).slice(1, -1));
+  return parseJson(json) ?? parseJson(json.replaceAll(/"[^"\\]*(?:\\.[^"\\]*)*"/g, escaped));
+}
+
 /** The last JSON object in the text, and the words around it. */
 function locateObject(text: string): { object: JsonObject; prose: string } | undefined {
   let found: { object: JsonObject; start: number; end: number } | undefined;
   let falseStarts = 0;
   for (let start = text.indexOf('{'); start >= 0 && falseStarts < MOST_FALSE_STARTS;) {
     const end = endOfBraces(text, start);
-    const object = parseJson(text.slice(start, end));
+    const object = parseLeniently(text.slice(start, end));
     if (isObject(object)) found = { object, start, end };
     else falseStarts++;
     start = text.indexOf('{', isObject(object) ? end : start + 1);
@@ -53,21 +61,9 @@ export function findJsonObject(text: string): JsonObject | undefined {
   return locateObject(text)?.object;
 }
 
-/** Undefined if it is not of that type, nor a plain spelling of one, as "12" is. */
-function asType(value: Json | undefined, type: ValueType): Json | undefined {
-  if (value === null || value === undefined) return value;
-  if (type === 'string') return typeof value === 'object' ? undefined : String(value);
-  const read =
-    typeof value === 'string' ? parseJson(type === 'boolean' ? value.toLowerCase() : value) : value;
-  const fits = {
-    number: Number.isFinite(read),
-    integer: Number.isInteger(read),
-    boolean: typeof read === 'boolean',
-    list: Array.isArray(read),
-    object: isObject(read),
-  };
-  return fits[type] ? read : undefined;
-}
+/** Null stands for a value that the model can't tell. */
+const asAnswered = (value: Json | undefined, type: ValueType): Json | undefined =>
+  value === null || value === undefined ? value : readAs(value, type);
 
 /** What to tell the model; empty if plain text will do. */
 export function describeForm({ returns, questions }: AnswerForm): string {
@@ -92,7 +88,7 @@ function readFields(
   const faults: string[] = [];
   for (const [name, type] of Object.entries(returns)) {
     const given = Object.hasOwn(object, name) ? object[name] : undefined;
-    fields[name] = asType(given, type);
+    fields[name] = asAnswered(given, type);
     if (given === undefined) faults.push(`"${name}" is missing`);
     else if (fields[name] === undefined)
       faults.push(`"${name}" is ${shorten(JSON.stringify(given))}, not of type ${type}`);
@@ -108,7 +104,7 @@ export function readAnswer(answer: string, { returns, questions }: AnswerForm): 
   const object = found?.object ?? {};
   const answered = questions.filter(({ name }) => name in object);
   const answers = Object.fromEntries(
-    answered.map(({ name, type }) => [name, asType(object[name], type) ?? null]),
+    answered.map(({ name, type }) => [name, asAnswered(object[name], type) ?? null]),
   );
   if (returns) {
     const { fields, faults } = readFields(object, returns);

@@ -1,20 +1,12 @@
 import type { Workflow } from '../../schema/files/workflow.ts';
 import type { Json, JsonObject } from '../../schema/json.ts';
-import type { ValueType } from '../../schema/kinds.ts';
-import { parseJson } from '../../schema/parse-json.ts';
 import { lookUp, printValue, renderJson, type Values } from '../../schema/template.ts';
-import { asType } from '../../schema/value-types.ts';
+import { readAs } from '../../schema/value-types.ts';
 import { quoted } from '../../schema/words.ts';
 import type { Definition } from '../definitions/definition.ts';
 import { RunError } from '../run-error.ts';
 
 const MOST_ITEMS = 10_000;
-
-/** A command's result is text, so a list or an object may come as JSON. */
-function convert(value: Json, type: ValueType): Json | undefined {
-  const isStructure = type === 'list' || type === 'object';
-  return asType(isStructure && typeof value === 'string' ? (parseJson(value) ?? value) : value, type);
-}
 
 /** The workflow's inputs, each of its type, from the templates that the caller gives. */
 export function bindInputs(
@@ -29,7 +21,7 @@ export function bindInputs(
   const bound = Object.entries(spec.inputs).map(([input, { type, required, default: standard }]) => {
     const value = lookUp(filled, input) ?? standard ?? null;
     if (value === null && required) throw invalid(`the required input ${quoted(input)} has no value`);
-    const converted = value === null ? null : convert(value, type);
+    const converted = value === null ? null : readAs(value, type);
     if (converted !== undefined) return [input, converted];
     const shown = typeof value === 'string' ? quoted(value) : quoted(JSON.stringify(value));
     throw invalid(`the input ${quoted(input)} must be of type ${type}, but is ${shown}`);
@@ -40,7 +32,7 @@ export function bindInputs(
 /** What `for_each` goes through: a list, JSON text of one, or the lines of other text. */
 export function itemsOf(template: Json, values: Values): Json[] {
   const given = renderJson(template, values) ?? [];
-  const list = convert(given, 'list') as Json[] | undefined;
+  const list = readAs(given, 'list') as Json[] | undefined;
   if (!list && typeof given !== 'string')
     throw new RunError('invalid_input', `for_each needs a list, but got ${quoted(printValue(given))}`);
   const items =

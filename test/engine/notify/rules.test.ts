@@ -154,6 +154,13 @@ describe('Notify rules', () => {
     assert.equal(run.notify_reason, '480 € is below 500 €');
   });
 
+  it('read an answer with a raw line break in it, and "yes" for true', async () => {
+    const model = await startModelServer('{\n"answer": "Back\nat last", "notify_available": "Yes"}');
+    const a = { ...ANY_EVENT, do: { ask: { prompt: 'Look' } }, notify: 'available' };
+    const [run] = await runsOf(await startEngine({ files: model.files, automations: { a } }), ['']);
+    assert.deepEqual([run.result, run.notified], ['Back\nat last', true]);
+  });
+
   it('ask only the step that gives the result', async () => {
     const model = await startModelServer(['Notes', { json: { answer: 'Yes', notify_available: true } }]);
     const steps = ['first', 'last'].map((id) => ({ id, ask: { prompt: id } }));
