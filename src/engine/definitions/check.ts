@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { checkLinks, checkWorkflowLinks } from '../../schema/checks/links.ts';
 import type { FileKind } from '../../schema/files/read.ts';
 import { HOME_SCOPE, keyOf } from '../../schema/identity.ts';
 import type { Problem } from '../../schema/problem.ts';
@@ -6,8 +7,9 @@ import type { FileCheck } from '../../schema/rpc/automations.ts';
 import { refreshModels } from '../models/availability.ts';
 import type { Services } from '../services.ts';
 import { readDraft, type DraftText } from './drafts.ts';
-import { obstaclesTo, Plan } from './plan.ts';
+import { obstaclesTo } from './plan.ts';
 import { realPathOf } from './scope-files.ts';
+import type { DefinitionFile, Shelves } from './shelves.ts';
 import { reader, readText, unreadable } from './sources.ts';
 
 function kindOf(file: string, text: string): FileKind {
@@ -17,6 +19,19 @@ function kindOf(file: string, text: string): FileKind {
   if (folder === 'workflows') return 'workflow';
   if (/^config\.ya?ml$/i.test(basename(file))) return 'config';
   return /^steps\s*:/m.test(text) ? 'workflow' : 'automation';
+}
+
+async function checkWithLinks(
+  { kind, key, scope, file, text, checked }: DefinitionFile,
+  shelves: Shelves,
+): Promise<FileCheck> {
+  const automation = kind === 'automation' && shelves.file(kind, key)?.checked.value;
+  const workflow = kind === 'workflow' && shelves.shelf.workflow(key);
+  const faults = [
+    ...(automation ? checkLinks(automation, scope, shelves.shelf) : []),
+    ...(workflow ? checkWorkflowLinks(workflow, key, shelves.shelf) : []),
+  ];
+  return { file, problems: checked.problems ?? (await reader()).locate(text, faults) };
 }
 
 /** A file outside any scope is checked as if it were in the home. */
@@ -31,34 +46,23 @@ export async function checkFile(services: Services, path: string, given?: string
   }
   if (text === undefined) return { file, problems: [unreadable('there is no such file')] };
   const kind = kindOf(file, text);
-  if (kind !== 'automation')
+  if (kind !== 'automation' && kind !== 'workflow')
     return { file, problems: (await catalog.sources.check(kind, text)).checked.problems ?? [] };
-  const { checked } = await catalog.sources.check(kind, text);
-  if (checked.problems) return { file, problems: checked.problems };
-  const inWorkspace = basename(dirname(dirname(file))) === '.vscode';
-  const scope = inWorkspace ? realPathOf(resolve(file, '../../..')) : HOME_SCOPE;
+  const source = await catalog.sources.check(kind, text);
+  const workspace = /^(.*)[/\\]\.vscode[/\\]automations(?:[/\\]workflows)?$/.exec(dirname(file))?.[1];
+  const scope = workspace ? realPathOf(workspace) : HOME_SCOPE;
   // What it names can't be looked up in a workspace that nobody holds.
-  if (inWorkspace && !catalog.has(scope)) return { file, problems: [] };
+  if (!catalog.has(scope)) return { file, problems: source.checked.problems ?? [] };
   const id = basename(file).replace(/\.[^.]*$/, '');
-  const plan = new Plan(
-    { key: keyOf(scope, id), scope, id, name: id, file, spec: checked.value },
-    catalog.shelves,
-  );
-  return { file, problems: (await reader()).locate(text, plan.faults) };
+  const definition = { ...source, kind, key: keyOf(scope, id), scope, id, file };
+  return checkWithLinks(definition, catalog.shelves.with([definition]));
 }
 
-export async function checkAll(services: Services): Promise<FileCheck[]> {
-  const { catalog, config, automations } = services;
-  const { locate } = await reader();
-  const definitions = catalog.shelves
-    .all('automation', 'workflow', 'agent')
-    .map(({ kind, key, file, text, checked }) => {
-      const faults = kind === 'automation' ? (automations.get(key)?.plan?.faults ?? []) : [];
-      return { file, problems: checked.problems ?? (faults.length > 0 ? locate(text, faults) : []) };
-    });
+export async function checkAll({ catalog: { shelves }, config }: Services): Promise<FileCheck[]> {
+  const definitions = shelves.all('automation', 'workflow', 'agent');
   return [
     ...(config.problems.length > 0 ? [{ file: config.file, problems: config.problems }] : []),
-    ...definitions,
+    ...(await Promise.all(definitions.map((definition) => checkWithLinks(definition, shelves)))),
   ];
 }
 

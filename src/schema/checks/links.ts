@@ -4,6 +4,7 @@
  */
 import type { Action, Step } from '../files/action.ts';
 import type { Automation } from '../files/automation.ts';
+import type { Workflow } from '../files/workflow.ts';
 import { resolveName, splitKey } from '../identity.ts';
 import type { Json } from '../json.ts';
 import type { ActionSettings } from '../kinds.ts';
@@ -76,7 +77,8 @@ class LinkCheck {
 
   private report(place: Place, keys: Path, message: string, code?: string): void {
     const caller = place.callers.at(-1);
-    const where = caller ? `In the workflow "${splitKey(caller).id}", step "${place.step}": ` : '';
+    const where =
+      caller && place.shownAt ? `In the workflow "${splitKey(caller).id}", step "${place.step}": ` : '';
     this.findings.push({
       message: where + message,
       path: place.shownAt ?? [...place.path, ...keys],
@@ -198,4 +200,15 @@ export function checkLinks(automation: Automation, scope: string, shelf: Shelf):
   // A run's result comes back to the next as `previous`.
   const first = walk(OWN);
   return first.result === OWN ? first.findings : walk(first.result).findings;
+}
+
+/** What would be wrong whoever called it, so all that a caller can allow is taken as allowed. */
+export function checkWorkflowLinks({ steps }: Workflow, key: string, shelf: Shelf): Finding[] {
+  const check = new LinkCheck(shelf);
+  const caller = { hosts: ['localhost'], allowed: true, handed: OWN, cwd: OWN } satisfies Partial<Place>;
+  check.action(
+    { steps },
+    { ...caller, scope: splitKey(key).scope, path: [], origins: new Map(), callers: [key] },
+  );
+  return check.findings;
 }

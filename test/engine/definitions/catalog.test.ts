@@ -13,6 +13,19 @@ const saying = (word) => ({ when: BY_HAND, do: { command: node(`console.log("${w
 const ids = async (engine) => (await engine.api.list()).map(({ id }) => id).join();
 
 describe('Definitions', () => {
+  it('are checked for what a workflow names, also one that no automation calls', async () => {
+    const calling = (name) => ({ steps: [{ id: 'call', workflow: { name } }] });
+    const { api, home } = await startEngine({
+      files: { 'workflows/a.yaml': calling('b'), 'workflows/b.yaml': calling('a') },
+    });
+    assert.match((await api.checkAll())[0].problems[0].message, /cycle: a → b → a/);
+    const { problems } = await api.check(join(home, 'workflows/b.yaml'), stringify(calling('gone')));
+    assert.deepEqual(
+      [problems[0].line, problems[0].message],
+      [4, 'The workflow "gone" is missing, or its file has an error'],
+    );
+  });
+
   it('are picked up as they are added, edited and removed', async () => {
     const engine = await startEngine();
     writeFiles(engine.home, { 'automations/a.yaml': saying('one') });
