@@ -4,9 +4,11 @@ import { stringsIn } from '../../schema/json.ts';
 import type { Approval } from '../../schema/rpc/automations.ts';
 import { BARE_NAME } from '../../schema/own-hosts.ts';
 import { sentenceOf } from '../../schema/sentence.ts';
+import { secretsIn } from '../../schema/template.ts';
 import { modelsIn } from '../../schema/uses.ts';
 import type { ManagedAutomation } from '../managed-automation.ts';
 import type { Services } from '../services.ts';
+import { serversIn } from '../tools/mcp-settings.ts';
 import { digestOf } from './approvals.ts';
 import { coveredBy, isInside, type Covered } from './covered-files.ts';
 import { baseFolderOf, resolvePath } from './definition.ts';
@@ -43,8 +45,9 @@ function reachOf(plan: Plan, services: Services): Reach {
     ...((agent?.name && shelves.shelf.agent(resolveName(within, agent.name))?.tools) || []),
     ...(agent?.acp ? [`${stringsIn(agent.acp).join(' ')} (a coding agent, not confined)`] : []),
   ]);
+  const servers = serversIn(grants).map((name) => services.config.current.mcp_servers[name]);
   return {
-    secrets: distinct(secretsOf(plan, services).map(({ name }) => name)),
+    secrets: distinct([...secretsOf(plan, services).map(({ name }) => name), ...secretsIn(servers)]),
     models: distinct(
       modelsIn(uses, shelves.shelf).map(
         ({ model }) => model ?? services.config.current.default_model ?? 'auto',

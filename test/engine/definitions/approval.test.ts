@@ -149,15 +149,28 @@ describe("A workspace's automation", () => {
           instructions: 'Tidy, by the rules on wiki.example.org',
           model: 'local/m',
           folders: [outside, 'src'],
-          tools: ['write_file'],
+          tools: ['write_file', 'wiki/*'],
         },
       },
     ];
-    const { engine, folder } = await inWorkspace({ [JOB]: { when: BY_HAND, do: { steps } } });
+    const { engine, folder } = await inWorkspace(
+      { [JOB]: { when: BY_HAND, do: { steps } } },
+      {
+        files: {
+          'config.yaml': { mcp_servers: { wiki: { command: 'wiki', env: { KEY: '{{secrets.WIKI}}' } } } },
+        },
+      },
+    );
     const { secrets, models, hosts, folders, tools, digest } = await engine.api.approvalFor('job');
     assert.deepEqual(
       [secrets, models, hosts, folders, tools],
-      [['TOKEN'], ['local/m'], ['api.example.com', 'wiki.example.org'], [outside], ['write_file']],
+      [
+        ['TOKEN', 'WIKI'],
+        ['local/m'],
+        ['api.example.com', 'wiki.example.org'],
+        [outside],
+        ['wiki/*', 'write_file'],
+      ],
     );
     writeFiles(folder, { [JOB]: saying('swapped') });
     await engine.services.catalog.refresh();
