@@ -75,6 +75,11 @@ describe('a description, read without a model', () => {
     });
   }
 
+  it('finds a limit among words that only look like a denial', () => {
+    const { notify } = read('daily, tell me if No 5 by Chanel is below 100 € (with shipping)').settings;
+    assert.deepEqual(notify, { below: 100, currency: 'EUR' });
+  });
+
   it('watches stock', () => {
     const { settings, isComplete } = read('every six hours, and notify only when it is back in stock');
     assert.deepEqual(
@@ -169,6 +174,7 @@ describe('a description, read without a model', () => {
     'every day except Sundays at 9am': /except Sundays/,
     'every day at half past 8': /half past 8/,
     'every day at 9am Pacific time': /Pacific time/,
+    "every day don't tell me if it is above 500 €": /if it is above 500 €/,
     'every hour and a half': /and a half/,
     'first Monday of every month': /first Monday/,
     'every month on the 1st and 15th': /15th/,
@@ -200,6 +206,8 @@ describe('a description, read without a model', () => {
     for (const rest of [
       'the price is not below 500 €',
       'the price drops by more than 10%',
+      'the price drops more than 50 €',
+      "it doesn't go below 500 €",
       'the price is below 50 cents',
       'it goes below €500 or above €900',
       'a PR is over 3 days old',

@@ -22,10 +22,12 @@ const BOUNDS = {
 const VERB = '(?: (?:is|are|goes|go|drops?|falls?|dips?|rises?|climbs?|gets?|costs?))?(?: to)?';
 
 /** With one of these before it, the amount is not a level to cross: "is not below", "drops by more than". */
-const NO_LEVEL = words(`not|no|never|by|\\w+n['’]t|(?:drop|fall|dip|rise|climb)s? (?:more|less) than`);
+const NO_LEVEL = words(
+  `(?:(?:not|no longer|never|\\w+n['’]t)(?: \\w+)?|by|(?:drop|fall|dip|rise|climb)s?(?= (?:more|less))) \\S+(?: than)? ?$|(?:never|not|don['’]t) ${TELL} ${IF} [^,;]*$`,
+);
 /** Anything else after the amount may change its meaning: "50 cents", "3 days old", "or above 900 €". */
 const AFTER_LIMIT = new RegExp(
-  `^(?: ?(?:%|°[CF]?|degrees|percent))?(?= ?(?:[,.;:!)${TAKEN}]|$)| (?:on|at|for|in|from|every|each|daily|hourly|weekly|weekdays|please|${TELL}|${VERBATIM}+)(?: |$)| and (?:check|run|then)\\b)`,
+  `^(?: ?(?:%|°[CF]?|degrees|percent))?(?= ?(?:[,.;:!()${TAKEN}]|$)| (?:on|at|for|in|from|every|each|daily|hourly|weekly|weekdays|please|${TELL}|${VERBATIM}+)(?: |$)| and (?:check|run|then)\\b)`,
   'i',
 );
 
@@ -50,8 +52,7 @@ function readLimit(reading: Reading): boolean {
       const tells = words(TELL).test(clause ? reading.rest : lead);
       if (!(isForeign || tells) || (!clause && amount.currencies.length === 0)) continue;
       const unit = AFTER_LIMIT.exec(reading.rest.slice(amount.end))?.[0];
-      const ownClause = lead.slice(lead.search(/[^,;\uE000]*$/));
-      if (!isForeign && (unit === undefined || NO_LEVEL.test(ownClause))) return false;
+      if (!isForeign && (unit === undefined || NO_LEVEL.test(lead))) return false;
       setLimit(reading, bound, amount);
       if (!clause || unit === undefined) return true;
       const subject = reading.text.slice(...clause.indices!.groups!.subject!).replace(/['’]s$/, '');

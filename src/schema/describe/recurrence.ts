@@ -133,7 +133,7 @@ export function readRecurrence(reading: Reading, language: Language): Recurrence
   const period = named ? undefined : readPeriod(reading, language);
   // "Mondays" and "Mon-Fri" repeat with no word for it; "Monday" does not.
   const day = `(?:${language.days.join('|')})`;
-  const repeats = `\\p{L}+(?:days|tags)|${day}(?: ?[-–/,&] ?| to | through )${day}(?!\\p{L})`;
+  const repeats = `\\p{L}+(?:days|tags)|${day}(?: ?[-–/,&] ?| to | through )${day}(?![\\p{L}'’])`;
   if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=${repeats}))`);
   if ('every' in period || period.repeat === 'yearly') return period;
   if (period.repeat === 'monthly')
