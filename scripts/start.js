@@ -16,10 +16,10 @@ const OPTIONS = {
   'no-build': { type: 'boolean' },
 };
 
-/** In a remote editor's terminal, `code` only talks to that editor, and can't open a profile of ours. */
+/** In a remote editor's terminal or in WSL, `code` only talks to an editor elsewhere, and can't open a profile of ours. */
 function desktopCode() {
   const code = hasDesktop() ? findProgram('code') : undefined;
-  return code?.includes('remote-cli') ? undefined : code;
+  return code && !/remote-cli|^\/mnt\/[a-z]\//.test(code) ? code : undefined;
 }
 
 function inDesktop(code, { root, workspace }) {

@@ -15,7 +15,7 @@ export async function succeeds(program, args, options = {}) {
 export const node = (args, options) => succeeds(process.execPath, args, options);
 
 /** Through the shell, since npm is a batch file on Windows. */
-export const npm = (line) => succeeds(`npm ${line}`, [], { shell: true });
+export const npm = (line, options) => succeeds(`npm ${line}`, [], { shell: true, ...options });
 
 export function fail(message) {
   console.error(message);
@@ -40,8 +40,11 @@ function isInstalled() {
 /** Installs the locked packages unless they are there, and builds. Ends the process if either fails. */
 export async function installAndBuild(buildArgs = []) {
   if (!isInstalled()) {
-    console.log('Installing packages');
-    if (!(await npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error'))) {
+    // An npm command that runs us passes its own settings down, and may print JSON on standard output.
+    const here = '--prefix . --no-global --location=project --no-dry-run --no-json';
+    const line = `ci ${here} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`;
+    console.error('Installing packages');
+    if (!(await npm(line, { stdio: ['ignore', 2, 2] }))) {
       fail('The packages could not be installed.');
     }
   }

@@ -36,15 +36,17 @@ async function copyOfCheckout() {
 }
 
 async function assertInstalledCommandRuns(source) {
-  const project = tempFolder({ 'package.json': '{}' });
-  await run(project, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', source]);
-  const installed = readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'));
-  assert.deepEqual(installed, ['unprompted']);
+  const prefix = tempFolder();
+  const quick = ['--prefer-offline', '--no-audit', '--no-fund'];
+  await run(prefix, 'npm', ['install', '--global', '--prefix', prefix, ...quick, source]);
+  const [lib, bin] = process.platform === 'win32' ? ['', ''] : ['lib', 'bin'];
+  const installed = readdirSync(join(prefix, lib, 'node_modules/unprompted'));
+  assert.deepEqual([installed.includes('dist'), installed.includes('node_modules')], [true, false]);
 
   const home = tempFolder({
     'automations/hello.yaml': { when: BY_HAND, do: { command: node('console.log(6 * 7)') } },
   });
-  const command = join(project, 'node_modules/.bin/unprompted');
+  const command = join(prefix, bin, 'unprompted');
   const printed = await run(home, command, ['run', 'hello', '--wait', '--json'], { UNPROMPTED_HOME: home });
   const { status, result } = JSON.parse(printed);
   assert.deepEqual({ status, result }, { status: 'ran', result: '42' });
