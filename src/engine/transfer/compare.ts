@@ -80,7 +80,9 @@ export class Comparison {
     if (Buffer.byteLength(given) > LARGEST_FILE)
       return { item: itemOf('failed', [`It is larger than ${formatSize(LARGEST_FILE)}`]) };
     const { text, secrets } =
-      kind === 'agent' ? { text: given, secrets: undefined } : liftCredentials(given, id, this.vault);
+      kind === 'agent'
+        ? { text: given, secrets: undefined }
+        : liftCredentials(given, entry.secretsOf ?? id, this.vault);
     const file = await draftFile(services, kind, scope, id, text);
     const obstacle = obstacleAt(file.file);
     if (obstacle) return { item: itemOf('failed', [obstacle]) };

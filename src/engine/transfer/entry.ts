@@ -14,6 +14,8 @@ export interface Entry {
   text?: string;
   /** Set where the text stands in the imported file: how many lines come before it. */
   linesBefore?: number;
+  /** What its secrets are named after, where entries share them. Default: its id. */
+  secretsOf?: string;
   paused?: boolean;
   notes: string[];
 }

@@ -49,7 +49,11 @@ function readStructured(name: string, text: string, destination: Destination): R
     : refuse(UNKNOWN);
 }
 
-function readAny(name: string, text: string, destination: Destination): Reading {
+/** The path may be another system's, from a remote command line. */
+const nameOf = (path: string): string => path.replace(/^.*[/\\]/, '');
+
+function readAny(path: string, text: string, destination: Destination): Reading {
+  const name = nameOf(path);
   if (text.length > LARGEST_FILE) refuse(`it is larger than ${formatSize(LARGEST_FILE)}`);
   if (text.trim() === '') refuse('it is empty');
   if (text.includes('\0')) refuse('it is not text saved as UTF-8');
@@ -59,19 +63,21 @@ function readAny(name: string, text: string, destination: Destination): Reading 
   const isStructured =
     /^\s*[[{]/.test(text) || /^(?:automations|schedules|watchers|events|when) *:/im.test(text);
   if (isStructured) return readStructured(name, text, destination);
-  return /cron/i.test(name) || text.split('\n').some(isCrontabLine) ? readCrontab(text) : refuse(UNKNOWN);
+  return /cron/i.test(name) || text.split('\n').some(isCrontabLine)
+    ? readCrontab(path, text)
+    : refuse(UNKNOWN);
 }
 
-export function readImport(name: string, given: string, destination: Destination): Reading {
+export function readImport(path: string, given: string, destination: Destination): Reading {
   try {
-    const reading = readAny(name, given.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n'), destination);
+    const reading = readAny(path, given.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n'), destination);
     if (reading.entries.length > MOST_ENTRIES)
       refuse(`it has more than ${MOST_ENTRIES.toLocaleString('en')} entries. Split it`);
     if (reading.entries.length === 0) reading.notes.push('The file holds nothing to import');
     return reading;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const file = name === '-' ? 'The input' : name;
+    const file = path === '-' ? 'The input' : nameOf(path);
     throw new UserError(
       `${file} can't be imported${error.message.startsWith('line ') ? ',' : ':'} ${error.message}`,
     );

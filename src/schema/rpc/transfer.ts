@@ -11,7 +11,7 @@ export interface ImportItem {
 }
 
 export interface ImportRequest {
-  /** The file's name, which helps to tell its format. */
+  /** The file's name or path, which helps to tell its format. */
   name: string;
   text: string;
   scope: string;

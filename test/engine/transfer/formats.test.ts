@@ -291,6 +291,32 @@ describe('Importing a crontab', () => {
     assert.equal(home.settings(system.id).do.shell, 'set +e\nrun-parts /etc/cron.hourly\n');
   });
 
+  it('tells a system crontab by its place, whatever its users are called', async () => {
+    const home = await startImporter();
+    const [{ id }] = (await home.bring('/etc/cron.d/db', '-0 3 * * * postgres vacuumdb --all')).items;
+    const { when, do: action } = home.settings(id);
+    assert.deepEqual([when.schedule.cron, action.shell], ['0 3 * * *', 'set +e\nvacuumdb --all\n']);
+  });
+
+  it('keeps a password that its jobs share as one secret', async () => {
+    const home = await startImporter();
+    const text = 'PGPASSWORD=first\n@daily one\n@daily two\nPGPASSWORD=second\n@daily three';
+    assert.deepEqual(
+      (await home.bring('crontab', text)).items.map(({ secrets }) => secrets),
+      [['CRON_PGPASSWORD'], ['CRON_PGPASSWORD'], ['CRON_PGPASSWORD_2']],
+    );
+    assert.deepEqual(Object.values(outcomes(await home.bring('crontab', text))), ['same', 'same', 'same']);
+  });
+
+  it('takes no sixth time field, or option of cron, for the start of a command', async () => {
+    const home = await startImporter();
+    const { items } = await home.bring('crontab', '0 0 4 * * * backup\n0 4 * * * -n backup');
+    assert.deepEqual(
+      items.map(({ outcome, notes }) => `${outcome}: ${notes}`),
+      ['failed: It has more than five time fields', "failed: Cron's option -n has no match here. Remove it"],
+    );
+  });
+
   it('runs a command as cron would', async function () {
     if (process.platform === 'win32') this.skip();
     const home = await startImporter();

@@ -10,7 +10,9 @@ import { refuse } from '../fields.ts';
 /** Each job gets a copy of them. */
 const MOST_VARIABLES = 200;
 const VARIABLE = /^([A-Za-z_]\w*)\s*=(.*)$/;
-const JOB = /^(@[a-z]+|[\d*]\S*(?:\s+\S+){4})\s+(\S.*)$/i;
+/** A dash in front only keeps a job out of the system log. */
+const JOB = /^-?(@[a-z]+|[\d*]\S*(?:\s+\S+){4})\s+(\S.*)$/i;
+const SYSTEM_FILE = /\/etc\/crontab$|\/cron\.d\/[^/]+$/;
 const HEADING = /\bm\s+h\s+dom\b|^[\W_]*$|\* +\* +\*|^\(|DO NOT EDIT/i;
 /** Settings of cron itself that have no match here. */
 const UNCARRIED: Record<string, string> = {
@@ -48,6 +50,8 @@ function triggerOf(times: string, timezone: string | undefined): JsonObject {
 function actionOf(line: string, variables: Map<string, string>): JsonObject {
   const { command, input } = splitInput(line);
   if (!command) refuse('It has no command before the %');
+  if (/^[*?]\s/.test(command)) refuse('It has more than five time fields');
+  if (command.startsWith('-')) refuse(`Cron's option ${command.split(/\s/)[0]} has no match here. Remove it`);
   const script = asTemplate(command);
   const shell = variables.get('SHELL') || '/bin/sh';
   const env = [...variables]
@@ -105,13 +109,15 @@ function readJob(line: string, hasUsers: boolean, variables: Map<string, string>
       limits: { timeout: '1d' },
     };
   };
-  return converted(name, convert, id);
+  return { ...converted(name, convert, id), secretsOf: 'cron' };
 }
 
-export function readCrontab(text: string): Reading {
+export function readCrontab(path: string, text: string): Reading {
   const lines = text.split('\n').map((line) => line.trim());
   // The system's crontabs name a user before each command.
-  const hasUsers = lines.some((line) => /^(?:root|www-data|nobody)\s+\S/.test(JOB.exec(line)?.[2] ?? ''));
+  const hasUsers =
+    SYSTEM_FILE.test(path) ||
+    lines.some((line) => /^(?:root|www-data|nobody)\s+\S/.test(JOB.exec(line)?.[2] ?? ''));
   const variables = new Map<string, string>();
   const entries: Entry[] = [];
   let comment: string[] = [];
