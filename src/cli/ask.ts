@@ -13,11 +13,12 @@ async function prompt(question: string, hidden: boolean): Promise<string> {
     terminal: true,
   });
   if (hidden) process.stderr.write(question);
+  let answer: string | undefined;
   try {
-    return await reader.question(question);
+    return (answer = await reader.question(question));
   } finally {
     reader.close();
-    if (hidden) process.stderr.write('\n');
+    if (hidden || answer === undefined) process.stderr.write('\n');
   }
 }
 

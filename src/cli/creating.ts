@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { parseDocument, stringify } from 'yaml';
+import { isMap, parseDocument, stringify } from 'yaml';
 import { UserError } from '../schema/errors.ts';
 import { IDEAS } from '../schema/ideas.ts';
 import type { Draft } from '../schema/rpc/authoring.ts';
 import type { EngineApi } from '../schema/rpc/engine.ts';
 import { canAsk, confirm, startedByRun } from './ask.ts';
-import { scopeFor } from './session.ts';
+import { NO_ENGINE, scopeFor, withEngine } from './session.ts';
 import { automationFrom, type Flags } from './flags-to-automation.ts';
 import { globalsOf } from './options.ts';
 import { answer, facts, inert, print, printNote } from './output.ts';
@@ -28,6 +28,14 @@ const draftOf = (text: string, more: Partial<Draft> = {}): Draft => ({
   ...more,
 });
 
+/** Text that is no YAML map stays as it is, for the check to explain. */
+function named(text: string, name: string): string {
+  const document = parseDocument(text);
+  if (document.errors.length > 0 || !isMap(document.contents)) return text;
+  document.set('name', name);
+  return document.toString({ lineWidth: 0 });
+}
+
 async function startingPoint(
   api: EngineApi,
   description: string,
@@ -38,7 +46,10 @@ async function startingPoint(
     throw new UserError('Give only one of a description, --idea and --copy', 'usage');
   if (description)
     return api.describe({ description, scope, locale: Intl.DateTimeFormat().resolvedOptions().locale });
-  if (copy) return draftOf((await api.show(copy)).text);
+  if (copy) {
+    const { text, name } = await api.show(copy);
+    return draftOf(named(text, `${name} copy`));
+  }
   if (!idea) return undefined;
   const found = IDEAS.find(({ id }) => id === idea);
   if (!found) throw new UserError(`There is no idea "${idea}". List them with: unprompted ideas`, 'usage');
@@ -56,20 +67,12 @@ async function draftFor(
   if (!draft) return draftOf(stringify(automationFrom(flags), { lineWidth: 0 }));
   const stray = Object.keys(flags).find((flag) => flag !== 'name');
   if (stray) throw new UserError(`--${stray} does not go with a description, --idea or --copy`, 'usage');
-  if (flags.name === undefined) return draft;
-  const document = parseDocument(draft.text);
-  document.set('name', flags.name);
-  return { ...draft, text: document.toString({ lineWidth: 0 }) };
+  return flags.name === undefined ? draft : { ...draft, text: named(draft.text, flags.name) };
 }
 
-export async function create(
-  api: EngineApi,
-  description: string,
-  options: Options,
-  command: Command,
-): Promise<void> {
+export async function create(description: string, options: Options, command: Command): Promise<void> {
   const scope = scopeFor(command);
-  const draft = await draftFor(api, description, options, scope);
+  const draft = await withEngine(command, (api) => draftFor(api, description, options, scope));
   const { text, library, notUnderstood } = draft;
   for (const assumed of draft.assumed) printNote(assumed, 'dim');
   for (const part of notUnderstood) printNote(`Not understood: ${part}`, 'yellow');
@@ -78,8 +81,8 @@ export async function create(
     ...library.map((file) => `\n# ${file.kind} ${file.id}\n${file.text.trimEnd()}`),
   ].map(inert);
   if (options.dryRun) {
-    for (const { line, message } of await api.checkDraft({ scope, text, library }))
-      printNote(`Line ${line}: ${message}`, 'yellow');
+    const problems = await withEngine(command, (api) => api.checkDraft({ scope, text, library }));
+    for (const { line, message } of problems) printNote(`Line ${line}: ${message}`, 'yellow');
     return answer(command, draft, () => files);
   }
   if (description) {
@@ -90,7 +93,11 @@ export async function create(
     if (!(await confirm('Save it?', options.yes))) return answer(command, draft, () => 'Nothing was saved');
   }
   const request = { scope, id: options.id, text, library };
-  const row = await (startedByRun() ? api.propose(request) : api.save(request));
+  const row = await withEngine(command, async (api, { engine }) => {
+    const saved = await (startedByRun() ? api.propose(request) : api.save(request));
+    if (engine.owner === 'brief' && !globalsOf(command).json) printNote(NO_ENGINE, 'dim');
+    return saved;
+  });
   await answer(command, row, () =>
     facts([
       ['Created', row.id, 'bold'],

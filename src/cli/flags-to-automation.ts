@@ -29,6 +29,7 @@ export interface Flags {
   shell?: string;
   workflow?: string;
   input?: JsonObject;
+  cwd?: string;
   notify?: string;
   below?: string;
   above?: string;
@@ -38,6 +39,7 @@ export interface Flags {
 type Flag = keyof Flags;
 
 const SCHEDULES: Flag[] = ['schedule', 'every', 'cron', 'once'];
+const ACTIONS: Flag[] = ['prompt', 'command', 'shell', 'workflow'];
 /** Flags that mean nothing without one of some others. */
 const COMPANIONS: [Flag[], needs: Flag[]][] = [
   [['at', 'on'], ['schedule']],
@@ -45,10 +47,14 @@ const COMPANIONS: [Flag[], needs: Flag[]][] = [
   [['recursive', 'include', 'settle'], ['folder']],
   [['agent', 'model', 'tool'], ['prompt']],
   [['input'], ['workflow']],
+  [['cwd'], ACTIONS],
   [['currency'], ['below', 'above']],
 ];
 
 const spelled = (flags: Flag[]): string => flags.map((flag) => `--${flag}`).join(', ');
+
+/** A path on the command line starts where the command is typed. In a file it would not. */
+const pathOf = (given: string): string => (given.startsWith('~') ? given : resolve(given));
 
 function chosen(flags: Flags, choices: Flag[]): Flag | undefined {
   const given = choices.filter((flag) => flags[flag] !== undefined);
@@ -81,10 +87,7 @@ function whenOf(flags: Flags): JsonObject {
       `Say when it runs, with one of ${spelled([...SCHEDULES, 'feed', 'page', ...others])}`,
       'usage',
     );
-  if (folder)
-    return {
-      folder: { path: folder.startsWith('~') ? folder : resolve(folder), recursive, include, settle },
-    };
+  if (folder) return { folder: { path: pathOf(folder), recursive, include, settle } };
   if (webhook) return { webhook: webhook === true ? {} : { provider: webhook } };
   if (stream) return { stream: { url: stream } };
   return after ? { after: { automation: after } } : { schedule: scheduleOf(flags) };
@@ -92,7 +95,7 @@ function whenOf(flags: Flags): JsonObject {
 
 function actionOf(flags: Flags): JsonObject | undefined {
   const { prompt, agent, model, tool, command, shell, workflow, input } = flags;
-  if (!chosen(flags, ['prompt', 'command', 'shell', 'workflow'])) return undefined;
+  if (!chosen(flags, ACTIONS)) return undefined;
   if (workflow) return { workflow: { name: workflow, inputs: input } };
   if (!prompt) return { command, shell };
   if (!agent && !tool) return { ask: { prompt, model } };
@@ -119,6 +122,7 @@ export function automationFrom(flags: Flags): JsonObject {
   const when = whenOf(flags);
   const action = actionOf(flags);
   if (when.schedule && !action)
-    throw new UserError('Say what it does, with one of --prompt, --command, --shell, --workflow', 'usage');
-  return { name: flags.name, when, do: action, notify: notifyOf(flags) };
+    throw new UserError(`Say what it does, with one of ${spelled(ACTIONS)}`, 'usage');
+  const cwd = flags.cwd && pathOf(flags.cwd);
+  return { name: flags.name, when, do: action && { ...action, cwd }, notify: notifyOf(flags) };
 }

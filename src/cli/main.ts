@@ -19,7 +19,7 @@ import { addShow } from './commands/show.ts';
 import { addTransferCommands } from './commands/transfer.ts';
 import { addWebhook } from './commands/webhook.ts';
 import { collect } from './options.ts';
-import { printError } from './output.ts';
+import { print, printError } from './output.ts';
 
 const WRONG_USE = 2;
 
@@ -67,9 +67,16 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE;
   } else {
     printError(messageOf(error));
-    if (program.opts().json) process.stdout.write(`${JSON.stringify({ error: messageOf(error) })}\n`);
     process.exitCode = codeOf(error) === 'usage' ? WRONG_USE : 1;
   }
+  if (process.exitCode && program.opts().json)
+    print(
+      JSON.stringify({
+        error: messageOf(error)
+          .replace(/^error: /, '')
+          .replace('(outputHelp)', 'Name a command'),
+      }),
+    );
 }
 // Ends at once when all is printed, whatever sockets a library has kept open.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

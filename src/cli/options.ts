@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { UserError } from '../schema/errors.ts';
 import { isObject, type Json, type JsonObject } from '../schema/json.ts';
 
 export interface GlobalOptions {
@@ -8,6 +9,10 @@ export interface GlobalOptions {
 
 export function globalsOf(command: Command): GlobalOptions {
   return command.optsWithGlobals<GlobalOptions>();
+}
+
+export function refuseUnlessOneOf(named: boolean, all: boolean | undefined, command: Command): void {
+  if (named === Boolean(all)) throw new UserError(`Name what to ${command.name()}, or give --all`, 'usage');
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

@@ -12,6 +12,9 @@ import { globalsOf } from './options.ts';
 const LOOK_AGAIN = 250;
 const ANSWER_WITHIN = 5000;
 
+export const NO_ENGINE =
+  'No engine is running, so nothing starts by itself. Open the editor, or run "unprompted serve".';
+
 const remoteAddress = (): string | undefined => process.env.UNPROMPTED_URL || undefined;
 
 /** The nearest folder at or above `folder` that has automations. */
@@ -61,7 +64,10 @@ export async function untilAnEngineRuns(patience = Infinity): Promise<boolean> {
   return false;
 }
 
-/** Does `work` with the engine that is running, or with a brief one of this process. `near` are more places to look for a workspace. */
+/**
+ * Does `work` with the engine that is running, or with a brief one of this process. That keeps every window
+ * from starting triggers, so `work` must not wait for a person. `near` are more places to look for a workspace.
+ */
 export async function withEngine<Result>(
   command: Command,
   work: (api: EngineApi, reached: Reached) => Promise<Result>,

@@ -19,7 +19,8 @@ function cleaned(cell: Cell): { text: string; colour: Colour | undefined; isPlai
 }
 
 /** Aligned lines. In a terminal the last column is cut to fit; a pipe gets all of it. */
-export async function table(headings: string[], body: Cell[][]): Promise<string[]> {
+export async function table(headings: string[], body: Cell[][], ifEmpty?: string): Promise<string[]> {
+  if (body.length === 0 && ifEmpty) return [ifEmpty];
   const rows = [headings.map((heading): Cell => [heading.toUpperCase(), 'dim']), ...body].map((row) =>
     row.map(cleaned),
   );

@@ -2,7 +2,12 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, createServer, isIP, type Server, type Socket } from 'node:net';
-import { fileFaultOf, messageOf, UserError } from '../schema/errors.ts';
+import {
+  connect as connectSecurely,
+  createSecureContext,
+  createServer as createSecureServer,
+} from 'node:tls';
+import { codeOf, fileFaultOf, messageOf, UserError } from '../schema/errors.ts';
 import { offline } from '../schema/rpc/calls.ts';
 import type { ClientApi } from '../schema/rpc/engine.ts';
 import { SECOND } from '../schema/units.ts';
@@ -52,6 +57,20 @@ function readPem(file: string): Buffer {
   }
 }
 
+/** OpenSSL's own message is a line of codes. */
+const causeOf = (error: unknown): string => (error as { reason?: string }).reason ?? messageOf(error);
+
+function readCertificate(certFile: string, keyFile: string): Listening['tls'] {
+  const tls = { cert: readPem(certFile), key: readPem(keyFile) };
+  try {
+    createSecureContext(tls);
+    return tls;
+  } catch (error) {
+    const message = `${certFile} and ${keyFile} must be a certificate and its unencrypted key, in PEM form`;
+    throw new UserError(`${message}: ${causeOf(error)}`, 'usage');
+  }
+}
+
 /** Refuses what would be unsafe before anything is started. */
 export function listeningOf(
   address: string,
@@ -60,8 +79,7 @@ export function listeningOf(
 ): Listening {
   const { host, port, secure } = endpointOf(address);
   const key = keyIn(env);
-  if (files.cert && files.key)
-    return { host, port, key, tls: { cert: readPem(files.cert), key: readPem(files.key) } };
+  if (files.cert && files.key) return { host, port, key, tls: readCertificate(files.cert, files.key) };
   if (files.cert || files.key || secure || !isLoopback(host)) {
     throw new UserError(
       `Listening on ${address} needs TLS. Give both --tls-cert and --tls-key, or use 127.0.0.1`,
@@ -77,10 +95,13 @@ export async function listenRemotely(
 ): Promise<Server> {
   const options = { noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE };
   const server = tls
-    ? (await import('node:tls')).createServer({ ...options, ...tls, handshakeTimeout: PATIENCE }, accept)
+    ? createSecureServer({ ...options, ...tls, handshakeTimeout: PATIENCE }, accept)
     : createServer(options, accept);
   server.maxConnections = MOST_CONNECTIONS;
-  await once(server.listen(port, host), 'listening');
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    const cause = codeOf(error) === 'EADDRINUSE' ? 'another program has that port' : messageOf(error);
+    throw new UserError(`Can't listen on ${host}:${port}: ${cause}. Give --listen another address`);
+  });
   return server;
 }
 
@@ -95,13 +116,14 @@ export async function connectRemotely(
     throw new UserError(`${host} is another machine, so UNPROMPTED_URL must start with tls://`, 'usage');
   const signal = AbortSignal.timeout(PATIENCE);
   const socket = secure
-    ? (await import('node:tls')).connect({ host, port, servername: isIP(host) ? undefined : host })
+    ? connectSecurely({ host, port, servername: isIP(host) ? undefined : host })
     : connect(port, host);
   // A command that only listens would otherwise never learn that the network is gone.
   socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE);
   await once(socket, secure ? 'secureConnect' : 'connect', { signal }).catch((error: unknown) => {
     socket.destroy();
-    throw offline(`${address} can't be reached: ${messageOf(error)}`);
+    const cause = codeOf(error) === 'ERR_SSL_WRONG_VERSION_NUMBER' ? 'it does not speak TLS' : causeOf(error);
+    throw offline(`${address} can't be reached: ${cause}`);
   });
   return connectOver(socket, key, { client, signal }).catch(() => {
     throw offline(

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
+import { afterTest } from '../support/cleanup.ts';
 import { BY_HAND, gate, node } from '../support/engine.ts';
 import { tempFolder } from '../support/folders.ts';
-import { runCli, serve, startCli } from '../support/processes.ts';
+import { CLI, runCli, serve, startCli } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 
 const ESCAPE = '\u001B';
@@ -118,6 +121,46 @@ describe('The command line with no engine running', () => {
     );
     assert.equal((await runCli(home, ['run', 'job'], { cwd })).stdout.trim(), 'approved');
   });
+
+  it('approves all that waits at once, unless it is only to show it', async () => {
+    const home = homeWith({ own: saying('x') });
+    await runCli(home, ['import', '-'], { input: '@yearly one\n@yearly two\n' });
+    const approve = async (...more) =>
+      (await json(home, 'approve', '--all', ...more)).map(({ name, approved }) => `${name} ${approved}`);
+    assert.deepEqual(await approve('--show'), ['one false', 'two false']);
+    assert.deepEqual(await approve(), ['one true', 'two true']);
+    assert.deepEqual(
+      (await json(home, 'list')).map(({ state }) => state),
+      ['on', 'on', 'on'],
+    );
+  });
+
+  it('leaves the engine to others while it waits for an answer', async () => {
+    const home = homeWith({ job: saying('x') });
+    const asTerminal = 'data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true';
+    const child = spawn(process.execPath, ['--import', asTerminal, CLI, 'delete', 'job'], {
+      env: { ...process.env, UNPROMPTED_HOME: home },
+    });
+    afterTest(() => child.kill());
+    await once(child.stderr, 'data');
+    const { api } = await serve(home);
+    assert.equal((await api.status()).owner, 'server');
+    child.stdin.write('y\n');
+    await once(child, 'close');
+    assert.deepEqual(await api.list(), []);
+  });
+
+  it('runs what it created in the folder given, and names a copy after its original', async () => {
+    const [home, cwd] = [tempFolder(), tempFolder({ 'job.js': 'console.log("here")' })];
+    const flags = ['--id', 'job', '--every', '1d', '--command', `"${process.execPath}" job.js`, '--cwd', '.'];
+    assert.match((await runCli(home, ['create', ...flags], { cwd })).stderr, /No engine is running/);
+    assert.equal((await json(home, 'create', '--copy', 'job')).id, 'job-copy');
+    assert.equal((await json(home, 'run', 'job-copy')).result, 'here');
+  });
+
+  it('gives wrong use as JSON too', async () => {
+    assert.deepEqual(await json(tempFolder(), 'run'), { error: "missing required argument 'id'" });
+  });
 });
 
 describe('The command line with an engine running', () => {
@@ -136,6 +179,7 @@ describe('The command line with an engine running', () => {
       [['next', 'hello', '--after', '01/02/2030'], /not a time such as/],
       [['create', '--every', '1h', '--prompt', ''], /--prompt is empty/],
       [['create', '--schedule', 'weekdays', '--on', 'sat', '--command', 'x'], /weekly --on/],
+      [['serve', '--tls-cert', 'cert.pem'], /go with --listen/],
       [['secret', 'set', 'KEY', 'value'], /piped in/],
     ];
     for (const [args, mend] of uses) {
@@ -158,6 +202,15 @@ describe('The command line with an engine running', () => {
     assert.deepEqual([(await run.exited).status, run.printed.stdout.trim()], [0, 'early']);
     await until(() => /ran +job +early/.test(server.printed.stdout));
     assert.equal(JSON.parse(await until(() => follower.printed.stdout)).result, 'early');
+  });
+
+  it('stops following the history once nobody reads it', async () => {
+    const home = homeWith({ job: { when: BY_HAND } });
+    const { api } = await serve(home);
+    const { child, exited } = startCli(home, ['history', '--follow']);
+    child.stdout.destroy();
+    await api.runNow('job');
+    assert.equal((await exited).status, 0);
   });
 
   it('stops a run that it started without waiting', async () => {

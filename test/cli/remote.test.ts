@@ -36,6 +36,14 @@ describe('An engine that listens', () => {
     assert.match(noTls.stderr, /needs TLS/);
   });
 
+  it('names the files of a certificate that it cannot use', async () => {
+    const home = tempFolder({ 'cert.pem': 'no certificate' });
+    const args = ['serve', '--listen', '127.0.0.1:0', '--tls-cert', 'cert.pem', '--tls-key', 'cert.pem'];
+    const { status, stderr } = await runCli(home, args, { env: { UNPROMPTED_API_KEY } });
+    assert.equal(status, 2);
+    assert.match(stderr, /cert\.pem must be a certificate and its unencrypted key/);
+  });
+
   it('speaks TLS to a command line that trusts its certificate', async function () {
     const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(tempFolder(), name));
     const request =

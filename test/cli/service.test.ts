@@ -134,7 +134,7 @@ describe("The other systems' service files", () => {
 
   it('keep a path as text for Task Scheduler', () => {
     const [batch, task] = Object.values(taskScheduler(launch).files);
-    assert.deepEqual(textsOf(task.toString('utf16le').slice(1), 'WorkingDirectory'), [folder]);
+    assert.deepEqual(textsOf(task.toString('utf16le').slice(1), 'WorkingDirectory'), ['/R&D <100%>']);
     assert.ok(batch.includes('set "UNPROMPTED_HOME=/R&D <100%%>/é"\r\n"/R&D <100%%>/é/code" "serve"'));
   });
 });

@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
-import { UserError } from '../../schema/errors.ts';
 import { confirm, startedByRun } from '../ask.ts';
 import { withEngine } from '../session.ts';
+import { refuseUnlessOneOf } from '../options.ts';
 import { answer, inert } from '../output.ts';
 import { localTime } from '../run-words.ts';
-
-function refuseUnlessOneOf(named: boolean, all: boolean | undefined, command: Command): void {
-  if (named === Boolean(all)) throw new UserError(`Name what to ${command.name()}, or give --all`, 'usage');
-}
 
 function addPausing(program: Command, name: 'pause' | 'resume', description: string): void {
   program
@@ -21,8 +17,9 @@ function addPausing(program: Command, name: 'pause' | 'resume', description: str
         await api.setPaused(refs, name === 'pause');
         const rows = await Promise.all(refs.map((ref) => api.show(ref)));
         await answer(command, ids.length === 1 ? rows[0] : rows, () =>
-          rows.map(({ id, enabled, next_run: next }) => {
+          rows.map(({ id, enabled, problem, next_run: next }) => {
             if (name === 'pause') return inert(`Paused ${id}`);
+            if (enabled && problem && !next) return inert(`Resumed ${id}. It needs attention: ${problem}`);
             return inert(
               enabled
                 ? `Resumed ${id}${next ? `; it runs next at ${localTime(next)}` : ''}`
@@ -58,14 +55,14 @@ export function addControlCommands(program: Command): void {
     .command('delete <id>')
     .description("delete an automation's file and its history")
     .option('-y, --yes', 'do not ask')
-    .action((id: string, { yes }: { yes?: boolean }, command: Command) =>
-      withEngine(command, async (api) => {
-        const { key, file } = await api.show(id);
-        if (startedByRun())
-          return answer(command, await api.proposeDeletion(key), () => `Deleting ${id} waits for approval`);
-        const deleted = await confirm(`Delete ${inert(file)} and its history?`, yes);
-        if (deleted) await api.delete(key);
-        await answer(command, { key, deleted }, () => (deleted ? `Deleted ${id}` : 'Nothing was deleted'));
-      }),
-    );
+    .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
+      if (startedByRun()) {
+        const row = await withEngine(command, (api) => api.proposeDeletion(id));
+        return answer(command, row, () => `Deleting ${id} waits for approval`);
+      }
+      const { key, file } = await withEngine(command, (api) => api.show(id));
+      const deleted = await confirm(`Delete ${inert(file)} and its history?`, yes);
+      if (deleted) await withEngine(command, (api) => api.delete(key));
+      await answer(command, { key, deleted }, () => (deleted ? `Deleted ${id}` : 'Nothing was deleted'));
+    });
 }

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import type { Options } from '../creating.ts';
 import { assignment, collect } from '../options.ts';
 import { answer } from '../output.ts';
-import { withEngine } from '../session.ts';
 import { table } from '../table.ts';
 
 export function addCreate(program: Command): void {
@@ -43,15 +42,17 @@ export function addCreate(program: Command): void {
     .option('--shell <script>', 'run a shell script')
     .option('--workflow <id>', 'run a workflow')
     .option('--input <name=value>', "a workflow's input; repeatable", assignment)
+    .option(
+      '--cwd <dir>',
+      'where it runs (default: the watched folder, the workspace, or a folder of its own)',
+    )
     .optionsGroup('Notify:')
     .option('--notify <rule>', 'always, on_change, on_failure, never, available or significant')
     .option('--below <amount>', 'when the price is below this')
     .option('--above <amount>', 'when the price is above this')
     .option('--currency <code>', 'such as EUR')
-    .action((words: string[], options: Options, command: Command) =>
-      withEngine(command, async (api) =>
-        (await import('../creating.ts')).create(api, words.join(' '), options, command),
-      ),
+    .action(async (words: string[], options: Options, command: Command) =>
+      (await import('../creating.ts')).create(words.join(' '), options, command),
     );
 
   program

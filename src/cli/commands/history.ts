@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { EngineApi, Update } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery } from '../../schema/rpc/runs.ts';
@@ -62,7 +63,11 @@ function listed(runs: Run[]): Promise<string[]> {
     run.notified ? 'yes' : '',
     summaryOf(run),
   ]);
-  return table(['run', 'time', 'automation', 'status', 'took', 'notice', 'result'], cells);
+  return table(
+    ['run', 'time', 'automation', 'status', 'took', 'notice', 'result'],
+    cells,
+    'There are no runs to show.',
+  );
 }
 
 /** Prints runs as they end, oldest first, through takeovers and while no engine runs. */
@@ -130,10 +135,12 @@ export function addHistory(program: Command): void {
         command: Command,
       ) => {
         const query = { ...filters, automation, statuses: status, whole: globalsOf(command).json };
-        if (following) return follow(command, query);
+        // Printing fails once a reader such as `head` has seen enough.
+        if (following)
+          return Promise.race([follow(command, query), once(process.stdout, 'error')]).then(() => undefined);
         return withEngine(command, async (api) => {
           const runs = await read(api, query);
-          await answer(command, runs, () => (runs.length > 0 ? listed(runs) : 'There are no runs to show.'));
+          await answer(command, runs, () => listed(runs));
           if (markRead) await api.markRead(runs.map(({ id }) => id));
         });
       },

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AutomationRow, AutomationState } from '../../schema/rpc/automations.ts';
-import { withEngine } from '../session.ts';
+import { NO_ENGINE, withEngine } from '../session.ts';
 import { wholeNumber } from '../options.ts';
 import { answer, facts, printNote, type Colour } from '../output.ts';
 import { localTime, STATUS_COLOURS } from '../run-words.ts';
@@ -14,9 +14,6 @@ export const STATE_WORDS: Record<AutomationState, [string, Colour]> = {
   needs_approval: ['needs approval', 'yellow'],
   needs_attention: ['needs attention', 'red'],
 };
-
-const NO_ENGINE =
-  'No engine is running, so nothing starts by itself. Open the editor, or run "unprompted serve".';
 
 function listed(rows: AutomationRow[]): Promise<string[]> {
   const uses = new Map<string, number>();
@@ -77,7 +74,9 @@ export function addListCommands(program: Command): void {
           key,
           problem ? [problem, 'yellow'] : (description ?? name),
         ]);
-        await answer(command, rows, () => table(['kind', 'id', 'what it is'], cells));
+        await answer(command, rows, () =>
+          table(['kind', 'id', 'what it is'], cells, 'There are no workflows or agents yet'),
+        );
       }),
     );
 
@@ -91,6 +90,7 @@ export function addListCommands(program: Command): void {
           table(
             ['model', 'name'],
             models.map(({ id, label }) => [id, label]),
+            'No model is available. Open the editor, start Ollama, or add a provider to config.yaml',
           ),
         );
       }),

@@ -4,14 +4,15 @@ import { canAsk, confirm, startedByRun } from '../ask.ts';
 import { withEngine } from '../session.ts';
 import { globalsOf } from '../options.ts';
 import { answer, diffOf, inert, paint, print } from '../output.ts';
+import { runIdOf } from '../run-ids.ts';
 
 export function addMendCommands(program: Command): void {
   program
     .command('undo <run>')
     .description("restore the files that an agent's run changed")
-    .action((runId: string, _options, command: Command) =>
+    .action((id: string, _options, command: Command) =>
       withEngine(command, async (api) => {
-        const { restored, kept } = await api.undo(runId);
+        const { restored, kept } = await api.undo(await runIdOf(api, id));
         if (kept.length > 0) process.exitCode = 1;
         const lines = [
           ...restored.map((path) => inert(`Restored ${path}`)),
@@ -27,19 +28,17 @@ export function addMendCommands(program: Command): void {
     .command('fix <run>')
     .description('ask a model for a change that would mend a failed run')
     .option('-y, --yes', 'apply it without asking')
-    .action((runId: string, { yes }: { yes?: boolean }, command: Command) =>
-      withEngine(command, async (api) => {
-        const fix = await api.suggestFix(runId);
-        if (!globalsOf(command).json)
-          print(inert(fix.explanation), '', ...(await diffOf(fix.file, fix.before, fix.after)));
-        // A model wrote this, so a script that has not seen it must say --yes.
-        const applied = !startedByRun() && (yes ?? (canAsk() && (await confirm('Apply it?', false))));
-        if (applied) await api.applyFix(fix);
-        await answer(command, { ...fix, applied }, () =>
-          applied ? `Changed ${fix.file}` : 'Nothing was changed',
-        );
-      }),
-    );
+    .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
+      const fix = await withEngine(command, async (api) => api.suggestFix(await runIdOf(api, id)));
+      if (!globalsOf(command).json)
+        print(inert(fix.explanation), '', ...(await diffOf(fix.file, fix.before, fix.after)));
+      // A model wrote this, so a script that has not seen it must say --yes.
+      const applied = !startedByRun() && (yes ?? (canAsk() && (await confirm('Apply it?', false))));
+      if (applied) await withEngine(command, (api) => api.applyFix(fix));
+      await answer(command, { ...fix, applied }, () =>
+        applied ? `Changed ${fix.file}` : 'Nothing was changed',
+      );
+    });
 
   program
     .command('allow <id> <tool>')

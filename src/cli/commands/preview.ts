@@ -8,9 +8,9 @@ import { scopeFor, withEngine } from '../session.ts';
 import { assignment } from '../options.ts';
 import { answer, inert, paint } from '../output.ts';
 import { readNamedFile } from '../read-file.ts';
+import { runNamed } from '../run-ids.ts';
 import { verdictWords } from '../run-words.ts';
 import { startRun } from '../watch-run.ts';
-import { runNamed } from './show.ts';
 
 interface Options {
   run?: string;

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
-import { UserError } from '../../schema/errors.ts';
 import type { JsonObject } from '../../schema/json.ts';
-import type { EngineApi } from '../../schema/rpc/engine.ts';
 import { assignment } from '../options.ts';
+import { runIdOf } from '../run-ids.ts';
 import { startRun } from '../watch-run.ts';
-import { runNamed } from './show.ts';
 
 interface Options {
   wait?: boolean;
@@ -13,15 +11,6 @@ interface Options {
 }
 
 const WAIT = ['--wait', 'stream its output until it ends'] as const;
-
-/** A run's id as it is; for an automation, the id of its last run that was not skipped. */
-async function runIdOf(api: EngineApi, id: string): Promise<string> {
-  const run =
-    (await runNamed(api, id))?.run ??
-    (await api.history({ automation: id, statuses: ['running', 'ran', 'failed', 'stopped'], limit: 1 }))[0];
-  if (!run) throw new UserError(`${id} has not run yet`, 'usage');
-  return run.id;
-}
 
 export function addRunCommands(program: Command): void {
   program

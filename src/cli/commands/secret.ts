@@ -13,6 +13,7 @@ export function addSecret(program: Command): void {
   secret
     .command('list', { isDefault: true })
     .description('list their names, and where each is read from')
+    .showHelpAfterError('(the commands are list, set and delete)')
     .action((_options, command: Command) =>
       withEngine(command, async (api) => {
         const secrets = await api.listSecrets();
@@ -20,6 +21,7 @@ export function addSecret(program: Command): void {
           table(
             ['name', 'read from'],
             secrets.map(({ name, source }) => [name, source]),
+            'There are no secrets yet. Try: unprompted secret set NAME',
           ),
         );
       }),

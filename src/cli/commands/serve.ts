@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { homeFolder } from '../../link/home.ts';
 import type { Host } from '../../link/owner/host.ts';
 import { readServiceRecord } from '../../link/service-record.ts';
+import { UserError } from '../../schema/errors.ts';
 import type { ClientApi, Update } from '../../schema/rpc/engine.ts';
 import type { Presence } from '../../schema/rpc/window.ts';
 import { SECOND } from '../../schema/units.ts';
@@ -38,6 +39,8 @@ function reporter(json: boolean | undefined): (update: Update) => void {
 }
 
 async function serve(options: Options, command: Command): Promise<void> {
+  if (options.listen === undefined && (options.tlsCert ?? options.tlsKey))
+    throw new UserError('--tls-cert and --tls-key go with --listen', 'usage');
   const home = homeFolder();
   const remote = options.listen === undefined ? undefined : await import('../../link/remote.ts');
   const address = typeof options.listen === 'string' ? options.listen : '127.0.0.1';
@@ -81,7 +84,8 @@ async function serve(options: Options, command: Command): Promise<void> {
     signal: controller.signal,
     onOwning,
     onStandingBy({ api, engine }) {
-      if (engine.owner !== 'brief') printNote(`Standing by: a ${engine.owner} owns ${home}`);
+      const notYet = listening ? '. Nothing listens until this process does' : '';
+      if (engine.owner !== 'brief') printNote(`Standing by: a ${engine.owner} owns ${home}${notYet}`);
       api.present(presence).catch(() => undefined);
     },
   });

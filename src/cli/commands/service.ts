@@ -13,21 +13,16 @@ function installer(): Promise<typeof import('../service/install.ts')> {
 }
 
 /** Says what the service can't do alone, and offers to copy the secrets that it would lack. */
-function reviewNeeds(command: Command, copySecrets: boolean | undefined): Promise<WindowNeeds> {
-  return withEngine(command, async (api) => {
-    const { automations, secrets } = await api.windowNeeds();
-    for (const { name, why } of automations) printNote(`${name} still needs a window: ${why}`, 'yellow');
-    if (secrets.length === 0) return { automations, secrets };
-    const question = `The service can't read the secrets ${secrets.join(', ')}. Copy them to a file that only you can read?`;
-    const copying = copySecrets ?? (canAsk() && (await confirm(question, false)));
-    const lacking = copying ? await api.copySecretsToFile(secrets) : secrets;
-    for (const name of lacking)
-      printNote(
-        `The service lacks the secret ${name}. Give it with: unprompted secret set ${name}`,
-        'yellow',
-      );
-    return { automations, secrets: lacking };
-  });
+async function reviewNeeds(command: Command, copySecrets: boolean | undefined): Promise<WindowNeeds> {
+  const { automations, secrets } = await withEngine(command, (api) => api.windowNeeds());
+  for (const { name, why } of automations) printNote(`${name} still needs a window: ${why}`, 'yellow');
+  if (secrets.length === 0) return { automations, secrets };
+  const question = `The service can't read the secrets ${secrets.join(', ')}. Copy them to a file that only you can read?`;
+  const copying = copySecrets ?? (canAsk() && (await confirm(question, false)));
+  const lacking = copying ? await withEngine(command, (api) => api.copySecretsToFile(secrets)) : secrets;
+  for (const name of lacking)
+    printNote(`The service lacks the secret ${name}. Give it with: unprompted secret set ${name}`, 'yellow');
+  return { automations, secrets: lacking };
 }
 
 export function addService(program: Command): void {
@@ -51,6 +46,7 @@ export function addService(program: Command): void {
   service
     .command('status', { isDefault: true })
     .description('say whether it is installed and running')
+    .showHelpAfterError('(the commands are install, status and uninstall)')
     .action(async (_options, command: Command) => {
       const status = await (await installer()).serviceStatus(homeFolder());
       const { owner } = await withEngine(command, (api) => api.status());

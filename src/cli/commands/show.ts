@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { codeOf } from '../../schema/errors.ts';
 import type { EngineApi } from '../../schema/rpc/engine.ts';
 import type { Entry, RunDetail } from '../../schema/run.ts';
 import { printValue } from '../../schema/template.ts';
 import { withEngine } from '../session.ts';
 import { answer, facts, inert, paint, paintDiff } from '../output.ts';
+import { runNamed } from '../run-ids.ts';
 import { localTime, remarkOf, STATUS_COLOURS, statusOf, summaryOf } from '../run-words.ts';
 import { STATE_WORDS } from './list.ts';
 
@@ -73,13 +73,6 @@ async function showAutomation(api: EngineApi, id: string, command: Command): Pro
     '',
     inert(row.text.trimEnd()),
   ]);
-}
-
-/** Undefined if `id` is no run's. */
-export function runNamed(api: EngineApi, id: string): Promise<RunDetail | undefined> {
-  return api
-    .getRun(id)
-    .catch((error: unknown) => (codeOf(error) === 'usage' ? undefined : Promise.reject(error)));
 }
 
 export function addShow(program: Command): void {

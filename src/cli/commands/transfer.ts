@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { fileFaultOf, UserError } from '../../schema/errors.ts';
 import type { ImportItem, ImportReport } from '../../schema/rpc/transfer.ts';
@@ -29,7 +29,7 @@ function wordsOf({ format, items, notes: ofFile }: ImportReport, dryRun: boolean
     ]),
     ...(has('clash') ? ['What clashes was left as it is. Add --overwrite to replace it.'] : []),
     ...(!dryRun && (has('add') || has('overwrite'))
-      ? ['Nothing imported runs until you approve it: unprompted approve ID']
+      ? ['Nothing imported runs until you approve it: unprompted approve ID, or --all']
       : []),
   ];
 }
@@ -50,7 +50,7 @@ export function addTransferCommands(program: Command): void {
       ) => {
         if (overwrite && startedByRun()) throw new UserError('A run cannot overwrite automations');
         const request = {
-          name: basename(file),
+          name: file === '-' ? file : resolve(file),
           text: await readNamedFile(file),
           scope: scopeFor(command),
           dryRun,

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { escapeXml, type Launch, type Manager } from './manager.ts';
 
 /** Inside quotes in a batch file, only `%` is special. */
@@ -20,6 +20,7 @@ export function taskScheduler({ name, argv, env, folder }: Launch): Manager {
     '',
   ].join('\r\n');
   // The repeating trigger starts it again after it has ended, and is ignored while it runs.
+  // It runs outside the service's folder, since Windows can't remove a folder that a process is in.
   const xml = `<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <Triggers>
@@ -37,8 +38,8 @@ export function taskScheduler({ name, argv, env, folder }: Launch): Manager {
   <Actions Context="Author">
     <Exec>
       <Command>conhost.exe</Command>
-      <Arguments>--headless cmd.exe /d /c .\\start.cmd</Arguments>
-      <WorkingDirectory>${escapeXml(folder)}</WorkingDirectory>
+      <Arguments>--headless cmd.exe /d /c .\\${basename(folder)}\\start.cmd</Arguments>
+      <WorkingDirectory>${escapeXml(dirname(folder))}</WorkingDirectory>
     </Exec>
   </Actions>
 </Task>

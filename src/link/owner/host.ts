@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -118,8 +118,8 @@ export class Host {
     const address = { socket: newSocketPath(home), token: randomBytes(32).toString('hex') };
     this.server.on('connection', (socket) => void this.accept(socket, address.token));
     await once(this.server.listen(address.socket), 'listening');
-    writeFileSync(`${addressFileOf(home)}.new`, JSON.stringify(address), { mode: PRIVATE_FILE });
-    renameSync(`${addressFileOf(home)}.new`, addressFileOf(home));
+    // Written in place: Windows can't rename over a file that a client is reading, and half of one reads as none.
+    writeFileSync(addressFileOf(home), JSON.stringify(address), { mode: PRIVATE_FILE });
   }
 
   private handOverIfOutranked(): void {
