@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Notice } from '../schema/run.ts';
+import { withoutMarks } from '../schema/webview/gist.ts';
 import { acknowledge } from './actions/confirm.ts';
 import { showError } from './commands.ts';
 import type { Shell } from './shell.ts';
 import { listed, oneLine, plainLabel, plainMessage } from './text.ts';
 
 const NAMES_IN_A_GROUP = 3;
+const RECENT_RUNS = 10;
 
 type Actions = Record<string, () => unknown>;
 
@@ -62,9 +64,19 @@ function showGroup(shell: Shell, notices: Notice[]): void {
   });
 }
 
+/** A notification draws no Markdown, so a model's answer loses its marks. */
+async function readable({ api }: Shell, notice: Notice): Promise<Notice> {
+  const { key, runId, level, text } = notice;
+  const plain = withoutMarks(text);
+  if (level !== 'info' || plain === text) return notice;
+  const runs = await api.history({ automation: key, limit: RECENT_RUNS }).catch(() => []);
+  return runs.find(({ id }) => id === runId)?.model ? { ...notice, text: plain } : notice;
+}
+
 /** The engine gathers a burst into one call, to one window. */
-export async function showNotices(shell: Shell, notices: Notice[]): Promise<void> {
+export async function showNotices(shell: Shell, given: Notice[]): Promise<void> {
   if (areNoticesMuted()) return;
+  const notices = await Promise.all(given.map((notice) => readable(shell, notice)));
   if (notices.length > 1) showGroup(shell, notices);
   else if (notices[0]) showOne(shell, notices[0]);
 }

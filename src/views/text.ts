@@ -1,10 +1,13 @@
 /** Makes names, results and errors fit the editor's native controls, and stay text in them. */
+import { stripVTControlCharacters } from 'node:util';
 import { shorten } from '../schema/words.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 
 export function oneLine(text: string, length = 200): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const line = stripVTControlCharacters(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
   return line.length > length ? shorten(line, length) : line;
 }
 

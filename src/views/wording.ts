@@ -3,6 +3,7 @@ import type { AutomationRow } from '../schema/rpc/automations.ts';
 import type { Run } from '../schema/run.ts';
 import { STATUS_LABELS } from '../schema/status-labels.ts';
 import { DAY } from '../schema/units.ts';
+import { resultText } from '../schema/webview/gist.ts';
 import { capitalised } from '../schema/words.ts';
 import { oneLine } from './text.ts';
 
@@ -38,9 +39,8 @@ export function outcomeOf({ status, count }: Run): string {
 }
 
 /** The error, the reason or the result. */
-export function gistOf({ error, detail, result }: Run, length?: number): string {
-  const text = typeof result === 'string' || result === null ? result : JSON.stringify(result);
-  return oneLine(error ?? detail ?? text ?? '', length);
+export function gistOf(run: Run, length?: number): string {
+  return oneLine(run.error ?? run.detail ?? resultText(run), length);
 }
 
 export function awaitsApproval({ state, proposal }: AutomationRow): boolean {

@@ -129,6 +129,12 @@ describe('the automation form', () => {
   const fileOf = (id) => join(editor.home, 'automations', `${id}.yaml`);
   const saved = (id) => parse(readFileSync(fileOf(id), 'utf8'));
 
+  async function secondClick(button) {
+    await button.hover();
+    await editor.window.page.mouse.down({ clickCount: 2 });
+    await editor.window.page.mouse.up({ clickCount: 2 });
+  }
+
   it('takes an idea to its first result', async () => {
     const idea = IDEAS.find(({ id }) => id === 'weekly-git-log');
     const git = (...args) => execFileSync('git', args, { cwd: editor.workspace });
@@ -158,6 +164,7 @@ describe('the automation form', () => {
     const form = await create();
     const { keyboard } = editor.window.page;
     await form.view.locator('textarea:focus').waitFor();
+    assert.deepEqual(await seriousViolations(form.view), []);
     await keyboard.insertText('every Friday, tell me if the price of the bike is below 1.299,99 €');
     await keyboard.press('Enter');
     await form.view
@@ -202,6 +209,12 @@ describe('the automation form', () => {
     await form.field('Every').fill('often');
     await form.region('When').locator('.problem').filter({ hasText: 'often' }).waitFor();
     assert.equal(await form.field('Every').getAttribute('aria-invalid'), 'true');
+    // Saved, it would run at once.
+    await form.choose('Repeat', 'Once');
+    await form.field('Date and time').fill('2020-01-01 10:00');
+    await form.status('That time has passed').waitFor();
+    assert.equal(await form.button('Save').isDisabled(), true);
+    await form.choose('Repeat', 'At an interval');
     await form.field('Every').fill('6h');
     await form.region('Summary').getByText('4 model runs a day').waitFor();
     await form.button('Preview').click();
@@ -259,7 +272,8 @@ describe('the automation form', () => {
       text: 'name: Steps\nwhen: { schedule: { every: 90s } }\ndo:\n  steps:\n    - { id: a, command: node -v } # first\n',
     });
     await form.field('Command').fill('node --version');
-    await form.save();
+    await form.field('Command').press('ControlOrMeta+s');
+    await form.status('Saved').waitFor();
     const { text, next_run: next } = await editor.api.show('steps');
     assert.match(text, /command: node --version } # first/);
     await form.field('Name').fill('Later');
@@ -269,24 +283,27 @@ describe('the automation form', () => {
     await form.view.getByText('The file was deleted').waitFor();
   });
 
-  it('builds steps, and takes a double click on Save as one click', async () => {
+  it('builds steps by quick clicks, but takes a double click on Save as one', async () => {
     const form = await create({ text: 'name: Built\nwhen: { schedule: { every: 9d } }\n' });
     await form.choose('Action', 'several steps');
     await form.field('Command').fill('node -v');
-    for (const _ of [2, 3]) await form.button('Add a step').click();
+    await form.button('Add a step').click();
+    await secondClick(form.button('Add a step'));
+    await form.view.getByRole('group', { name: 'Step 3' }).waitFor();
     await form.choose('What the step does', 'Ask a model');
     await form.field('Prompt').fill('Hi');
+    await form.choose('What the step does', 'web request');
+    await form.choose('What the step does', 'Ask a model');
     await form.button('Remove this step').nth(1).click();
-    await form.button('Move this step up').last().click();
+    await form.button('Move this step up').last().press('Enter');
+    assert.equal(await form.view.locator('input:focus').inputValue(), 'step3');
     assert.deepEqual(await seriousViolations(form.view), []);
     await form.save();
     assert.deepEqual(saved('built').do.steps, [
       { id: 'step3', ask: { prompt: 'Hi' } },
       { id: 'step1', command: 'node -v' },
     ]);
-    await form.button('Run now').hover();
-    await editor.window.page.mouse.down({ clickCount: 2 });
-    await editor.window.page.mouse.up({ clickCount: 2 });
+    await secondClick(form.button('Run now'));
     await form.button('Preview').click();
     await form.region('Preview').waitFor();
     assert.deepEqual(await editor.api.history({ automation: 'built', limit: 1 }), []);

@@ -270,6 +270,16 @@ describe('the native views', () => {
     await until(async () => (await api.status()).unread === 0);
   });
 
+  it("shows a model's answer without its Markdown marks", async () => {
+    await add({
+      news: { name: 'News', when: BY_HAND, do: { ask: { prompt: 'Hi', model: 'editor/scripted' } } },
+    });
+    editor.model.answer = () => '## Today\n- All **quiet**';
+    await api.runNow('news');
+    await (await notice('News')).getByText('News: Today All quiet').waitFor();
+    await row('Today All quiet', 'Inbox').waitFor();
+  });
+
   it('groups a burst of notices', async () => {
     const ids = ['a', 'b', 'c', 'd'];
     await add(Object.fromEntries(ids.map((id) => [id, printing(`Burst ${id}`, id, { notify: 'always' })])));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { importReport } from '../../src/views/actions/reports.ts';
 import { readInput } from '../../src/views/actions/workflow-input.ts';
 import { statusText } from '../../src/views/status-text.ts';
-import { shortTime } from '../../src/views/wording.ts';
+import { gistOf, shortTime } from '../../src/views/wording.ts';
 
 describe('a short time', () => {
   const now = new Date(2027, 2, 27, 23, 30);
@@ -17,6 +17,16 @@ describe('a short time', () => {
   ]) {
     it(`reads "${expected}"`, () => assert.equal(shortTime(new Date(local).toISOString(), now), expected));
   }
+});
+
+describe("a run's gist", () => {
+  const gist = (result, model = null) => gistOf({ result, model, error: null, detail: null });
+
+  it("has neither a model's Markdown marks nor a terminal's codes", () => {
+    assert.equal(gist('## News\n- **one**', 'm'), 'News one');
+    assert.equal(gist('\x1b[32mok\x1b[0m a | **b**'), 'ok a | **b**');
+    assert.equal(gist({ price: 5, sold: false }), 'price: 5, sold: false');
+  });
 });
 
 describe('the status bar', () => {

@@ -8,8 +8,6 @@ const ToolkitLink = element('link');
 interface Pressable {
   onClick(): void;
   disabled?: boolean;
-  /** For a button that shows and hides something. */
-  expanded?: boolean;
 }
 
 interface ButtonProps extends Pressable {
@@ -18,18 +16,24 @@ interface ButtonProps extends Pressable {
   icon?: string;
   title?: string;
   class?: string;
+  /**
+   * Each of several quick clicks counts. Otherwise only the first does, since the second could land on
+   * the button that took this one's place, as Run now takes Save's.
+   */
+  repeats?: boolean;
 }
 
 export function Button(props: ButtonProps): JSX.Element {
   return (
     <ToolkitButton
-      ref={useInnerAria({ 'aria-expanded': props.expanded })}
+      ref={useInnerAria({})}
       class={props.class}
       appearance={props.secondary ? 'secondary' : 'primary'}
       disabled={props.disabled ?? false}
       title={props.title}
-      // The second click of a double click could land on the button that took this one's place, as Run now takes Save's.
-      onClick={({ detail }: MouseEvent) => props.disabled || detail > 1 || props.onClick()}
+      onClick={({ detail }: MouseEvent) =>
+        props.disabled || (detail > 1 && !props.repeats) || props.onClick()
+      }
     >
       {props.icon && <Icon name={props.icon} />}
       {props.children}

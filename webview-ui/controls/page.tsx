@@ -33,8 +33,9 @@ const calls = rpcOver<PanelCalls<unknown>>(
   dispatcher,
 );
 
-/** The editor's display language, for dates and numbers. */
-export const locale = Intl.DateTimeFormat.supportedLocalesOf(document.documentElement.dataset.locale)[0];
+const [language = 'en'] = Intl.DateTimeFormat.supportedLocalesOf(document.documentElement.dataset.locale);
+/** The editor's display language, for dates and numbers. Times have 24 hours, as in the files and the trees. */
+export const locale = new Intl.Locale(language, { hourCycle: 'h23' }).toString();
 
 /** The methods that this page's panel serves. */
 export function hostCalls<Host>(): Host {

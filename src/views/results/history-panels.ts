@@ -4,6 +4,7 @@ import type { HistoryHost, HistoryInput, HistoryScope, ResultsPage } from '../..
 import type { Shell } from '../shell.ts';
 import { Panels } from '../webview/panels.ts';
 import { sendChanges } from './changes.ts';
+import { searchHistory } from './search.ts';
 
 /** Gives what opens a history. */
 export function historyPanels(
@@ -32,7 +33,9 @@ export function historyPanels(
       sendChanges(live, panel, automation);
       return {
         history: async (query) =>
-          (await api.history(query)).map((run) => Object.assign(run, { name: nameOfAutomation(run.key) })),
+          (await searchHistory(api, live.rows.values(), query)).map((run) =>
+            Object.assign(run, { name: nameOfAutomation(run.key) }),
+          ),
         openRun,
         async runNow() {
           if (automation) await api.runNow(automation);

@@ -41,7 +41,8 @@ export class AutomationNode implements TreeNode {
     const broken = row.problem?.startsWith('line ') ?? false;
     const description = [
       !isOpenHere(row.scope) && `In ${basename(row.scope)}`,
-      ...stateOf(row),
+      // A file that can't be read sits in a group that gives its state.
+      ...stateOf(row.group === null ? { ...row, state: 'on' } : row),
       oneLine((broken && row.problem) || row.sentence, 300),
       last && last.status !== 'failed' && `${outcomeOf(last)} ${timeOf(last)}`,
     ].filter(Boolean);

@@ -27,6 +27,8 @@ const SETTINGS = {
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',
   'git.openRepositoryInParentFolders': 'never',
+  // On a slow machine an editor that opens late takes the focus, which would close the next quick pick.
+  'workbench.quickOpen.closeOnFocusLost': false,
   // Native dialogs and menus are out of Playwright's reach.
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',

@@ -9,6 +9,7 @@ import type { Offers } from '../../../src/schema/webview/form.ts';
 import { host } from '../host.ts';
 import { blocking } from './awaited-secret.ts';
 import type { Form } from './context.ts';
+import { passedTime } from './passed-time.ts';
 import { keyAmong, valueAt } from './paths.ts';
 import { edit } from './rewrite.ts';
 import { settingsOf } from './settings.ts';
@@ -36,7 +37,7 @@ export function useFormModel(
   update: UpdateDraft,
   revision: number,
 ): { form: Form; problems: Finding[] } {
-  const { scope, text, library } = draft;
+  const { scope, text, library, file } = draft;
   const { value: offers = NO_OFFERS, error: noOffers } = useAnswer(() => host.offers(), [revision]);
   const models = useAnswer(() => host.listModels(), [revision]).value ?? [];
   const workflows = useMemo(() => knownWorkflows(offers, library, scope), [offers, library, scope]);
@@ -48,7 +49,11 @@ export function useFormModel(
   );
   const trigger = checked.value ?? looseTrigger(data);
   const secrets = offers.secrets.map((name) => valueName(`secrets.${name}`, 'A stored secret'));
-  const obstacles = blocking(linked.value ?? [], checked.value, offers.secrets);
+  const saved = useMemo(() => file && readDefinition('automation', file.text).value, [file]);
+  const obstacles = [
+    ...passedTime(checked.value, saved),
+    ...blocking(linked.value ?? [], checked.value, offers.secrets),
+  ];
   const failure = linked.error ?? noOffers;
   return {
     problems: checked.problems ?? (failure ? [{ path: [], message: failure }] : obstacles),

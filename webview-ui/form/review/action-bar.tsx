@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/schema/errors.ts';
 import { splitKey } from '../../../src/schema/identity.ts';
 import type { EventChoice } from '../../../src/schema/rpc/runs.ts';
@@ -90,6 +90,15 @@ export function ActionBar({ update, saved, held, models, event, onTrial, onStale
   const testRun = attempt(async () => {
     await host.askForConsent(models);
     onTrial({ title: 'Test run', runId: (await host.testRun(subject, event)).id });
+  });
+
+  useLayoutEffect(() => {
+    const onKeyDown = ({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): void => {
+      if (key !== 's' || !(ctrlKey || metaKey) || shiftKey || altKey) return;
+      if (!settled && obstacles.length === 0) void save();
+    };
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
   });
 
   const failed = failure?.text === text && !held ? failure.message : undefined;

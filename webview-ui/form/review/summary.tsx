@@ -12,6 +12,9 @@ import { Icon, locale } from '../../controls/index.ts';
 import { useForm } from '../draft/context.ts';
 import { describeModelRuns, runsPerDay, timetableOf } from './outlook.ts';
 
+/** A line must not break between an amount and its currency. */
+const keepingSums = (sentence: string): string => sentence.replace(/(\d) (?=\p{Sc})/gu, '$1\u00a0');
+
 function useNow(): number {
   const [, setTick] = useState(0);
   useEffect(() => {
@@ -88,7 +91,7 @@ export function Summary({
   return (
     <section class="card stack" aria-label="Summary">
       <h2>Summary</h2>
-      <p class="sentence">{automation ? `${sentenceOf(automation)}.` : unfinished}</p>
+      <p class="sentence">{automation ? `${keepingSums(sentenceOf(automation))}.` : unfinished}</p>
       {outlook?.nextRuns}
       {automation && (
         <p class="with-icon muted">

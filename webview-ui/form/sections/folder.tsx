@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { SETTLE_TIERS } from '../../../src/schema/defaults.ts';
 import { formatDuration } from '../../../src/schema/units.ts';
 import { capitalised } from '../../../src/schema/words.ts';
+import type { Choice } from '../../controls/index.ts';
 import { useForm } from '../draft/context.ts';
 import type { Path } from '../draft/paths.ts';
 import { choicesOf, Flag, Flags, Picker } from '../fields/choice.tsx';
@@ -20,13 +21,14 @@ const SUITS: Record<Tier, string> = {
   deferred: 'a long stretch of editing',
   extended: 'slow copies and syncing',
 };
-const TIERS = choicesOf(SUITS).map(({ value, label }) => ({
+export const TIERS = (Object.keys(SUITS) as Tier[]).map((value) => ({
   value,
-  label: `${capitalised(value)}, ${formatDuration(SETTLE_TIERS[value])}: ${label}`,
+  label: `${capitalised(value)}, ${formatDuration(SETTLE_TIERS[value])}`,
 }));
+const FOLDER_TIERS = TIERS.map(({ value, label }) => ({ value, label: `${label}: ${SUITS[value]}` }));
 const EVENTS = { added: 'Added', changed: 'Changed', removed: 'Removed' };
 
-export function Settle({ path }: { path: Path }): JSX.Element {
+export function Settle({ path, tiers }: { path: Path; tiers: Choice[] }): JSX.Element {
   const { get, set } = useForm();
   const written = word.show(get(path) ?? 'balanced');
   const tier = Object.hasOwn(SUITS, written) ? written : 'custom';
@@ -35,7 +37,7 @@ export function Settle({ path }: { path: Path }): JSX.Element {
       <Picker
         label="Wait for changes to settle"
         value={tier}
-        options={[...TIERS, { value: 'custom', label: 'Another length of time' }]}
+        options={[...tiers, { value: 'custom', label: 'Another length of time' }]}
         onChange={(next) => set(path, next === 'custom' ? '30s' : next === 'balanced' ? undefined : next)}
       />
       {tier === 'custom' && <Text path={path} label="Quiet for" required />}
@@ -61,7 +63,7 @@ export function Folder(): JSX.Element {
           fallback={Object.keys(EVENTS)}
         />
       </Columns>
-      <Settle path={at('settle')} />
+      <Settle path={at('settle')} tiers={FOLDER_TIERS} />
       <div class="flags">
         <Flag path={at('recursive')} label="Include subfolders" />
         <Flag path={at('per_file')} label="Run once for each file" />

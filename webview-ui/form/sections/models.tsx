@@ -94,7 +94,7 @@ function Tools(): JSX.Element {
     <>
       <div class="field" role="group" aria-label="Tools that only read">
         <div class="label">Tools that only read (always on)</div>
-        <div class="flags">
+        <div class="flags always-on">
           {READ_ONLY_TOOLS.map((name) => (
             <Checkbox key={name} checked disabled onChange={() => {}}>
               {TOOL_LABELS[name]}

@@ -144,7 +144,12 @@ function Conditions({ path, add }: { path: Path; add: string }): JSX.Element {
         <Condition key={index} path={[...path, index]} onRemove={() => remove(index)} />
       ))}
       <div id={`add:${path.join('.')}`}>
-        <Button secondary icon="add" onClick={() => set(path, [...conditions, freshCondition('value')])}>
+        <Button
+          secondary
+          repeats
+          icon="add"
+          onClick={() => set(path, [...conditions, freshCondition('value')])}
+        >
           {add}
         </Button>
       </div>

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../../src/schema/json.ts';
 import { describeAction, describeCondition } from '../../../src/schema/sentence.ts';
 import { stepNamesOf } from '../../../src/schema/value-names.ts';
 import { capitalised } from '../../../src/schema/words.ts';
-import { Button, IconButton, Link } from '../../controls/index.ts';
+import { Button, IconButton, Link, useKept } from '../../controls/index.ts';
 import { useForm } from '../draft/context.ts';
 import { keyAmong, listFrom, valueAt, withValue, type Path } from '../draft/paths.ts';
 import { choicesOf, Picker } from '../fields/choice.tsx';
@@ -33,6 +33,7 @@ const MAIN_TEXTS: Record<Kind, { path: Path; label: string; rows?: number; code?
   http: { path: ['http', 'url'], label: 'URL' },
 };
 
+const cardId = (index: number): string => `step-${index}`;
 const idOf = (step: Json | undefined): string => String(valueAt(step, ['id']) ?? '');
 
 export function newStep(others: Json[]): JsonObject {
@@ -41,7 +42,14 @@ export function newStep(others: Json[]): JsonObject {
   return { id: `step${number}`, command: '' };
 }
 
-function StepCard({ steps, index }: { steps: Json[]; index: number }): JSX.Element {
+interface CardProps {
+  steps: Json[];
+  index: number;
+  /** Shelves the step's action, and gives what it had for the `next` kind before. */
+  swap(step: Json, kind: Kind, next: Kind): Json | undefined;
+}
+
+function StepCard({ steps, index, swap }: CardProps): JSX.Element {
   const { set, automation } = useForm();
   const path = [...PATH, index];
   const step = steps[index]!;
@@ -51,26 +59,31 @@ function StepCard({ steps, index }: { steps: Json[]; index: number }): JSX.Eleme
   const values = [...earlier, ...usePromptValues()];
   const checked = automation?.do?.steps?.[index];
   const conditions = checked?.if?.map((condition) => describeCondition(condition)).join(' and ');
-  const change = (next: Kind): unknown =>
-    set(path, withValue(withValue(step, [kind!], undefined), MAIN_TEXTS[next].path, ''));
+  const change = (next: Kind): void => {
+    const action = swap(step, kind!, next) ?? withValue(undefined, MAIN_TEXTS[next].path.slice(1), '');
+    set(path, withValue(withValue(step, [kind!], undefined), [next], action));
+  };
+  const moveUp = (): void => {
+    // The cards stay where they are and trade their content, so the focus has to follow.
+    focusWithin(document.getElementById(cardId(index - 1)));
+    set(PATH, steps.toSpliced(index - 1, 2, step, steps[index - 1]!));
+  };
   const remove = (): void => {
     // The button that has the focus is about to go.
     focusWithin(document.getElementById(ADD_BUTTON));
     set(PATH, steps.toSpliced(index, 1));
   };
   return (
-    <div class="card stack" role="group" aria-label={`Step ${index + 1}`}>
+    <div class="card stack" id={cardId(index)} role="group" aria-label={`Step ${index + 1}`}>
       <div class="step-head">
-        <Text path={[...path, 'id']} label="Step name" bare required code />
+        <span class="step-number" aria-hidden="true">
+          {index + 1}
+        </span>
+        <Text path={[...path, 'id']} label="Step name" placeholder="Its name" bare required code />
         {kind && (
           <Picker bare label="What the step does" value={kind} options={choicesOf(KINDS)} onChange={change} />
         )}
-        <IconButton
-          icon="arrow-up"
-          label="Move this step up"
-          disabled={index === 0}
-          onClick={() => set(PATH, steps.toSpliced(index - 1, 2, step, steps[index - 1]!))}
-        />
+        <IconButton icon="arrow-up" label="Move this step up" disabled={index === 0} onClick={moveUp} />
         <IconButton icon="close" label="Remove this step" disabled={steps.length === 1} onClick={remove} />
       </div>
       {conditions && <p class="muted">Only if {conditions}</p>}
@@ -88,18 +101,25 @@ export function Steps(): JSX.Element {
   const { get, set, draft } = useForm();
   const { file } = draft;
   const steps = listFrom(get(PATH));
+  // By the step's name, since its place can change.
+  const [shelved, setShelved] = useKept<JsonObject>('step kinds', {});
+  const swap: CardProps['swap'] = (step, kind, next) => {
+    setShelved({ ...shelved, [`${kind} ${idOf(step)}`]: valueAt(step, [kind]) });
+    return shelved[`${next} ${idOf(step)}`];
+  };
   return (
     <>
       {steps.map((_, index) => (
-        <StepCard key={index} steps={steps} index={index} />
+        <StepCard key={index} steps={steps} index={index} swap={swap} />
       ))}
       <div id={ADD_BUTTON}>
-        <Button secondary icon="add" onClick={() => set(PATH, [...steps, newStep(steps)])}>
+        <Button secondary repeats icon="add" onClick={() => set(PATH, [...steps, newStep(steps)])}>
           Add a step
         </Button>
       </div>
       <p class="hint">
-        Type {'{{steps'} to use an earlier step's result. A step's conditions, loops and retries are set in{' '}
+        Type <code>{'{{steps'}</code> to use an earlier step's result. A step's model, tools, conditions,
+        loops and retries are set in{' '}
         {file ? <Link onClick={() => host.command('openFile', file.key)}>the file</Link> : 'the file'}.
       </p>
     </>

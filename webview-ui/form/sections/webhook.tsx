@@ -56,6 +56,10 @@ function SetupSteps({ setup }: { setup: WebhookSetup }): JSX.Element {
           <li key={step}>{step}</li>
         ))}
       </ol>
+      <p class="hint">
+        The URL is on this computer. A sender on the internet needs a tunnel to it: put the tunnel's address
+        in <Link onClick={() => host.command('openConfig')}>config.yaml</Link> as <code>public_url</code>.
+      </p>
       <p class="hint">What if an event is sent while no editor or service is running? {setup.whileAway}</p>
       {key && (
         <div class="row">

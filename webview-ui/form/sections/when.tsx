@@ -8,7 +8,7 @@ import { choicesOf, Flag, Flags, including, Picker, Select } from '../fields/cho
 import { commas, lines, number, pairs } from '../fields/codecs.ts';
 import { Columns, Fold, Section } from '../fields/layout.tsx';
 import { Text } from '../fields/text.tsx';
-import { Folder, FolderAdvanced, Settle } from './folder.tsx';
+import { Folder, FolderAdvanced, Settle, TIERS } from './folder.tsx';
 import { Cron, Interval, Schedule, TimeZone } from './schedule.tsx';
 import { Webhook, WebhookAdvanced } from './webhook.tsx';
 
@@ -58,7 +58,10 @@ function useOtherAutomations(): { value: string; label: string }[] {
 const RunFailed: Fields = ({ at }) => {
   const { workflows, draft } = useForm();
   const automations = useOtherAutomations();
-  const names = inReach(workflows, draft.scope).map(([value]) => ({ value, label: value }));
+  const names = inReach(workflows, draft.scope).map(([value, { workflow }]) => ({
+    value,
+    label: workflow?.name ?? value,
+  }));
   return (
     <>
       <p class="hint">With nothing ticked, any failed run starts it.</p>
@@ -146,7 +149,7 @@ const TRIGGERS: Record<TriggerKind, TriggerForm> = {
     Fields: ({ at }) => (
       <>
         <Select path={at('event')} label="Event" required options={choicesOf(EDITOR_EVENTS)} />
-        <Settle path={at('settle')} />
+        <Settle path={at('settle')} tiers={TIERS} />
       </>
     ),
   },

@@ -58,7 +58,7 @@ export function HistoryPage({ input: { scope, name } }: { input: HistoryInput })
         <TextField
           label="Search runs"
           icon="search"
-          placeholder="Search results and errors"
+          placeholder="Search runs"
           value={typed}
           onInput={setTyped}
         />

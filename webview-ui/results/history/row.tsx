@@ -32,6 +32,7 @@ export function RunRow(props: RowProps): JSX.Element {
 function drawRow({ run, index, named, active, onOpen }: RowProps): JSX.Element {
   const summary = summaryOf(run);
   const started = timeOf(run);
+  const waits = run.status === 'queued' && run.started_at === null;
   const duration = durationOf(run);
   const { scheduled_for: due, finished_at: finished } = run;
   return (
@@ -63,7 +64,10 @@ function drawRow({ run, index, named, active, onOpen }: RowProps): JSX.Element {
         )}
       </div>
       <div role="gridcell">
-        <p title={fullTime(started)}>{shortTime(started)}</p>
+        <p title={fullTime(started)} class={waits ? 'minor' : undefined}>
+          {waits && 'Queued '}
+          {shortTime(started)}
+        </p>
         {due && (
           <p class="minor" title={`Scheduled for ${fullTime(due)}`}>
             Due {shortTime(due, new Date(started))}

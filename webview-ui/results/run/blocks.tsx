@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { isObject, type Json } from '../../../src/schema/json.ts';
 import type { RunStatus, Verdict } from '../../../src/schema/run.ts';
 import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
+import { withoutMarks } from '../../../src/schema/webview/gist.ts';
 import { Icon, Link } from '../../controls/index.ts';
 import { StatusIcon } from '../status.tsx';
 import { counted, oneLine, roughDuration } from '../text/format.ts';
@@ -153,12 +154,15 @@ function Step({
 }): JSX.Element {
   const status = ending?.status ?? unfinished(live);
   const printed = blocks.some(({ type }) => type === 'output' || type === 'step');
+  const answered = blocks.some(({ type }) => type === 'message');
+  const result =
+    answered && typeof ending?.result === 'string' ? withoutMarks(ending.result) : ending?.result;
   const exit = ending?.exit_code ? `exit ${ending.exit_code}, ` : '';
   return (
     <Disclosure
       icon={<StatusIcon status={status} label={STATUS_LABELS[status]} />}
       title={label}
-      summary={oneLine(ending?.error ?? ending?.result)}
+      summary={oneLine(ending?.error ?? result)}
       aside={status === 'skipped' ? 'Skipped' : ending && exit + roughDuration(ending.ms)}
       open={status !== 'ran' && status !== 'skipped'}
     >

@@ -84,7 +84,7 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
             </Banner>
           )}
           {thread.hasEarlier && (
-            <Button secondary class="earlier" icon="fold-up" onClick={thread.showEarlier}>
+            <Button secondary repeats class="earlier" icon="fold-up" onClick={thread.showEarlier}>
               Show Earlier Runs
             </Button>
           )}

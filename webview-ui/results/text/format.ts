@@ -2,12 +2,12 @@ import { isObject, type Json } from '../../../src/schema/json.ts';
 import type { Run } from '../../../src/schema/run.ts';
 import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../../src/schema/units.ts';
+import { inline, resultText } from '../../../src/schema/webview/gist.ts';
 import { withoutCodes } from './terminal.ts';
 
 const LONGEST_SUMMARY = 300;
 /** Within this long, a day and month can't be taken for another year's. */
 const YEAR_IS_PLAIN = 300 * DAY;
-const MARKDOWN_MARKS = /^ *(?:#+|[*>-]) |^[ |:-]+$|^```.*|\*\*|`|\||\[([^[\]]*)\]\([^()]*\)/gm;
 
 interface Formats extends Record<'clock' | 'full' | 'date' | 'day', Intl.DateTimeFormat> {
   number: Intl.NumberFormat;
@@ -67,23 +67,14 @@ export function noticeLabel({ notified, notify_reason }: Run): string {
   return [notified ? 'Notified' : 'No notice', notify_reason].filter(Boolean).join(': ');
 }
 
-function inline(value: Json | undefined): string {
-  if (Array.isArray(value)) return value.map(inline).join(', ');
-  if (!isObject(value)) return String(value ?? '');
-  return Object.entries(value)
-    .map(([name, field]) => `${name}: ${inline(field)}`)
-    .join(', ');
-}
-
 export function oneLine(value: Json | undefined): string {
   return withoutCodes(inline(value).trimStart().slice(0, LONGEST_SUMMARY)).replaceAll(/\s+/g, ' ').trim();
 }
 
-/** What came of a run, in one line. A model's Markdown loses its marks. */
+/** What came of a run, in one line. */
 export function summaryOf(run: Run): string {
-  if (run.status !== 'ran') return oneLine(run.status === 'failed' ? run.error : (run.detail ?? run.error));
-  const isMarkdown = run.model !== null && typeof run.result === 'string';
-  return oneLine(isMarkdown ? String(run.result).replaceAll(MARKDOWN_MARKS, '$1') : run.result);
+  if (run.status === 'ran') return oneLine(resultText(run));
+  return oneLine(run.status === 'failed' ? run.error : (run.detail ?? run.error));
 }
 
 /** Every value under its dotted name, as a template would write it. */
