@@ -15,15 +15,21 @@ const LARGEST_FILE = 16 * MB;
 const UNKNOWN =
   "it holds no automations. Import reads an export or automation file of Unprompted, an Osaurus export, OpenClicky's automations.json, a VS Code .automation.md and a crontab";
 
+/** A JSON error gives its position, or else quotes the ten characters on each side. Negative if it does neither. */
+function positionIn(text: string, message: string): number {
+  const near = /, \.{3}"(.*)"(?:\.{3})? is not valid JSON$/s.exec(message)?.[1];
+  return near ? text.indexOf(near) + 10 : Number(/position (\d+)/.exec(message)?.[1] ?? -1);
+}
+
 /** The YAML reader takes JSON too, but would read a slip in it as something else. */
 function checkJson(text: string): void {
   try {
     JSON.parse(text);
   } catch (error) {
-    const cause = messageOf(error).replace(/, (?:\.{3})?".*/s, '');
-    const position = /position (\d+)/.exec(cause)?.[1];
-    const line = position ? `line ${text.slice(0, Number(position)).split('\n').length}: ` : '';
-    refuse(`${line}it is not valid JSON: ${cause.replace(/ in JSON at .*/, '')}`);
+    const message = messageOf(error);
+    const position = positionIn(text, message);
+    const line = position < 0 ? '' : `line ${text.slice(0, position).split('\n').length}: `;
+    refuse(`${line}it is not valid JSON: ${message.replace(/(?:, (?:\.{3})?"| in JSON at ).*/s, '')}`);
   }
 }
 

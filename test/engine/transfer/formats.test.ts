@@ -253,6 +253,11 @@ describe('Importing from OpenClicky and VS Code', () => {
     const home = await startImporter();
     for (const [name, text, cause] of [
       ['a.yaml', ' \n', /it is empty/],
+      [
+        'a.json',
+        '{\n"automations": [\n// mine\n{"a": 1}]}',
+        /line 3: it is not valid JSON: Unexpected token '\/'$/,
+      ],
       ['a.json', '{\n"automations": [{"a": 1,}]}', /line 2: it is not valid JSON/],
       ['a.yaml', 'automations:\n\t- name: x', /line 2: .*tab/],
       ['a.md', '---\nname: x\n', /no closing/],
