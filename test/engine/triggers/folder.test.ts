@@ -109,6 +109,43 @@ describe('A folder watcher', () => {
     assert.deepEqual(await allTold(engine, folder), ['+deep/er/B.PDF']);
   });
 
+  it('follows a subfolder that is moved in, renamed, replaced and moved out', async () => {
+    const { folder, engine } = await start({ 'stays/s': 's' }, { recursive: true, settle: 'fast' });
+    const outside = tempFolder({ 'one/a': 'a', 'one/deep/b': 'b', 'one/node_modules/n': 'n', 'two/c': 'c' });
+    const steps = [
+      () => renameSync(join(outside, 'one'), join(folder, 'in')),
+      () => renameSync(join(folder, 'in'), join(folder, 'new')),
+      () => writeFiles(folder, { 'new/deep/b': 'longer' }),
+      () => {
+        rmSync(join(folder, 'new'), { recursive: true });
+        renameSync(join(outside, 'two'), join(folder, 'new'));
+      },
+      () => {
+        renameSync(join(folder, 'new'), join(outside, 'out'));
+        writeFiles(folder, { new: 'a file now' });
+      },
+    ];
+    for (const [index, step] of steps.entries()) {
+      step();
+      await engine.finished('watch', index + 1);
+    }
+    assert.deepEqual(await allTold(engine, folder), [
+      '+in/a +in/deep/b',
+      '+new/a +new/deep/b -in/a -in/deep/b',
+      '+new/deep/b',
+      '+new/c -new/a -new/deep/b',
+      '+new -new/c',
+    ]);
+  });
+
+  it('goes on when its folder is deleted and made again at once, as by a build', async () => {
+    const { folder, engine } = await start({ 'lib/old.js': 'x' }, { recursive: true, settle: 'fast' });
+    rmSync(folder, { recursive: true });
+    writeFiles(folder, { 'lib/new.js': 'x' });
+    await engine.finished('watch');
+    assert.deepEqual(await allTold(engine, folder, 'lib/zz.txt'), ['+lib/new.js -lib/old.js']);
+  });
+
   it('stays out of subfolders unless recursive, and heeds only the chosen events', async () => {
     const { folder, engine } = await start(
       { 'sub/a.txt': 'a', 'changed.txt': 'a', 'removed.txt': 'a' },

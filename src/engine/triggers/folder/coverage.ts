@@ -40,6 +40,13 @@ export function isWithin(folder: string, path: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }
 
+/** Whether one of `folders` holds the path, at any depth. */
+export function isBelowAny(folders: Set<string>, path: string): boolean {
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1))
+    if (folders.has(path.slice(0, end))) return true;
+  return path !== '' && folders.has('');
+}
+
 export class Coverage {
   private readonly included: (path: string) => boolean;
   private readonly excluded: (path: string) => boolean;
@@ -61,7 +68,7 @@ export class Coverage {
   }
 
   /** True only where it holds for a file and a folder alike. */
-  rulesOut(path: string): boolean {
+  private rulesOut(path: string): boolean {
     const tool = TOOL_FOLDER.exec(path)?.[0].replaceAll('/', '');
     if (tool !== undefined && !this.wantedFolders.includes(tool) && !this.wantedFile(path)) return true;
     return this.excluded(path) || this.shape.others.some((folder) => isWithin(folder, path));

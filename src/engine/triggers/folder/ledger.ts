@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { TriggerSettings } from '../../../schema/kinds.ts';
 import type { TriggerContext } from '../trigger.ts';
 import { eventsOf, type Change } from './changes.ts';
-import { Coverage, isWithin, type Shape } from './coverage.ts';
+import { Coverage, isBelowAny, isWithin, type Shape } from './coverage.ts';
 import { Fingerprints } from './fingerprints.ts';
 import { faultOf, UNKNOWN, type Scan } from './look.ts';
 import type { Touch } from './settling.ts';
@@ -70,12 +70,18 @@ export class Ledger {
       });
       this.baseline = baseline;
     }
-    const hidden = [...found.unreadable, ...unmounted];
+    return this.differences(found, new Set(['']));
+  }
+
+  /** The paths in `folders` for which a scan of them differs from what is stored. */
+  differences(found: Scan, folders: Set<string>): string[] {
+    const hidden = new Set([...found.unreadable, ...this.unmounted()]);
     const differing: string[] = [];
     for (const [path, now] of found.files)
       if (now !== UNKNOWN && now !== this.fingerprints.get(path)) differing.push(path);
     for (const path of this.fingerprints.paths()) {
-      if (!found.files.has(path) && !hidden.some((folder) => isWithin(folder, path))) differing.push(path);
+      if (!found.files.has(path) && isBelowAny(folders, path) && !isBelowAny(hidden, path))
+        differing.push(path);
     }
     return differing;
   }

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { relative, sep } from 'node:path';
-import { watch, type FSWatcher } from 'chokidar';
+import { basename, join, sep } from 'node:path';
+import { FSWatcher } from 'chokidar';
 import { codeOf, messageOf } from '../../../schema/errors.ts';
 import type { Coverage } from './coverage.ts';
+import { statFolder } from './look.ts';
 
 /** Differs once a folder is replaced or mounted again, when the system's watch on it is dead. */
 export function identityOf(folder: string): string {
@@ -10,7 +11,34 @@ export function identityOf(folder: string): string {
   return `${dev} ${ino}`;
 }
 
-/** The system's word on which files were touched. It is only a hint: fingerprints decide what changed. */
+/** chokidar stats every file that it lists, even an ignored one. This one lists only folders. */
+class FolderTree extends FSWatcher {
+  override createScanStream(
+    ...[root, options]: Parameters<FSWatcher['createScanStream']>
+  ): ReturnType<FSWatcher['createScanStream']> {
+    return super.createScanStream(root, {
+      ...options,
+      alwaysStat: false,
+      fileFilter: () => false,
+      directoryFilter: (entry) => {
+        entry.stats = statFolder(entry.fullPath);
+        return entry.stats !== undefined && !this.isIgnored(entry.fullPath, entry.stats);
+      },
+    });
+  }
+}
+
+export interface Hearer {
+  fileTouched(path: string): void;
+  /** It came, went or was replaced, so anything in it may have changed unheard. */
+  folderTouched(path: string): void;
+}
+
+/**
+ * The system's word on what was touched. It is only a hint: fingerprints decide what changed. So chokidar
+ * follows the folders alone, and files are heard of through its raw events. Were it to track files, it
+ * would hold a second copy of the tree, and list a whole folder again for each short-lived file in it.
+ */
 export class Listener {
   /** Why some changes may go unheard. */
   fault: string | undefined;
@@ -18,36 +46,71 @@ export class Listener {
   orphaned = false;
   readonly ready: Promise<void>;
   private readonly watcher: FSWatcher;
+  private readonly prefix: string;
+  private readonly folders = new Set(['']);
   private markReady!: () => void;
 
-  constructor(root: string, coverage: Coverage, onTouched: (path: string) => void) {
-    const inside = (path: string): string => relative(root, path).replaceAll(sep, '/');
-    const prefix = root.replaceAll(sep, '/').replace(/\/?$/, '/');
+  constructor(
+    root: string,
+    private readonly coverage: Coverage,
+    private readonly hearer: Hearer,
+  ) {
+    this.prefix = root.replaceAll(sep, '/').replace(/\/?$/, '/');
     this.ready = new Promise((resolve) => (this.markReady = resolve));
-    this.watcher = watch(root, {
+    this.watcher = new FolderTree({
       depth: coverage.shape.recursive ? undefined : 0,
-      ignored: (path) =>
-        path.length > prefix.length && coverage.rulesOut(path.slice(prefix.length).replaceAll(sep, '/')),
+      ignored: (path) => !this.follows(path),
       ignoreInitial: true,
       ignorePermissionErrors: true,
       followSymlinks: false,
       atomic: false,
     });
+    if (this.watcher.options.backend === 'polling') this.fault = 'CHOKIDAR_USEPOLLING is set';
     this.watcher
       .once('ready', this.markReady)
-      .on('all', (event, path) => {
-        if (event === 'unlinkDir') this.orphaned ||= inside(path) === '';
-        else if (event !== 'addDir' && coverage.takesFile(inside(path))) onTouched(inside(path));
+      .on('raw', (event, name, details) => this.hear(event, name, details as { watchedPath?: string }))
+      .on('all', (event, absolute) => {
+        const path = this.inside(absolute);
+        if (path === undefined) return;
+        if (event === 'unlinkDir' && path === '') this.orphaned = true;
+        else if (event === 'unlinkDir') this.folders.delete(path);
+        hearer.folderTouched(path);
       })
       .on('error', (error) => {
         const atLimit = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EMFILE';
         this.fault = atLimit ? "the system's limit on watches is reached" : messageOf(error);
         this.markReady();
-      });
+      })
+      .add(root);
   }
 
   close(): Promise<void> {
     this.markReady();
     return this.watcher.close();
+  }
+
+  /** Undefined for the folders above, which chokidar watches for the root's sake. */
+  private inside(absolute: string): string | undefined {
+    const path = `${absolute.replaceAll(sep, '/')}/`;
+    return path.startsWith(this.prefix) ? path.slice(this.prefix.length, -1) : undefined;
+  }
+
+  private follows(absolute: string): boolean {
+    const path = this.inside(absolute);
+    if (path === undefined || this.folders.has(path)) return true;
+    if (!this.coverage.entersFolder(path) || !statFolder(absolute)) return false;
+    this.folders.add(path);
+    return true;
+  }
+
+  private hear(event: string, name: string | null, { watchedPath }: { watchedPath?: string }): void {
+    const folder = watchedPath && this.inside(watchedPath);
+    if (watchedPath === undefined || folder === undefined) return;
+    // No name means that events were dropped. Linux gives a folder's own name when it is removed.
+    if (!name || (event === 'rename' && name === basename(watchedPath))) this.hearer.folderTouched(folder);
+    const path = name && this.inside(join(watchedPath, name));
+    if (!path) return;
+    if (event === 'rename' && this.folders.has(path)) this.hearer.folderTouched(path);
+    else if (this.coverage.takesFile(path)) this.hearer.fileTouched(path);
   }
 }

@@ -1,5 +1,5 @@
 /** What is on the disk now. What can't be seen is said to be unknown, never absent. */
-import { existsSync, opendirSync, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { existsSync, lstatSync, opendirSync, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../../schema/errors.ts';
@@ -46,6 +46,16 @@ export function fingerprintOf(file: string): string | undefined {
   return stats && fingerprintFrom(stats);
 }
 
+/** Undefined for anything else, a link to a folder included. */
+export function statFolder(path: string): Stats | undefined {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isDirectory() ? stats : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 const isMountPoint = (folder: string): boolean => statSync(folder).dev !== statSync(dirname(folder)).dev;
 
 function isEmpty(folder: string): boolean {
@@ -67,18 +77,21 @@ export function faultOf(folder: string, wasMounted: boolean): string | undefined
   }
 }
 
+/** Looks at all that is in `starts`, of which none may be inside another. */
 export async function scan(
   root: string,
   coverage: Coverage,
   since: number,
   signal: AbortSignal,
+  starts = [''],
 ): Promise<Scan> {
   const found: Scan = { files: new Map(), fresh: new Set(), unreadable: [], mounts: [] };
-  const folders = [''];
+  const folders = [...starts];
   let sliceEnds = performance.now() + SLICE;
 
   function list(folder: string): Dirent[] {
     try {
+      if (lstatSync(join(root, folder)).isSymbolicLink()) return [];
       if (isMountPoint(join(root, folder))) found.mounts.push(folder);
       return readdirSync(join(root, folder), { withFileTypes: true });
     } catch (error) {

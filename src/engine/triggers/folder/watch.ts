@@ -7,7 +7,7 @@ import { watchedFolderOf } from '../../definitions/definition.ts';
 import { isInside } from '../../definitions/covered-files.ts';
 import { realPathOf } from '../../definitions/scope-files.ts';
 import type { Trigger, TriggerContext } from '../trigger.ts';
-import { Coverage } from './coverage.ts';
+import { Coverage, isBelowAny } from './coverage.ts';
 import { Ledger } from './ledger.ts';
 import { identityOf, Listener } from './listener.ts';
 import { faultOf, fingerprintOf, scan } from './look.ts';
@@ -34,6 +34,8 @@ export class FolderWatch implements Trigger {
   /** When the watch came to cover what it does. In real time, which is what files are stamped with. */
   private startedAt = Date.now();
   private open: { listener: Listener; coverage: Coverage; root: string; identity: string } | undefined;
+  /** Those of the settling paths that are folders. They are scanned once they have settled. */
+  private readonly touchedFolders = new Set<string>();
   private othersMayHaveChanged = false;
   private waitedForWriters = false;
   private rescanAt = 0;
@@ -149,7 +151,13 @@ export class FolderWatch implements Trigger {
       root,
       coverage,
       identity,
-      listener: new Listener(root, coverage, (path) => this.touch(path)),
+      listener: new Listener(root, coverage, {
+        fileTouched: (path) => this.touch(path),
+        folderTouched: (path) => {
+          this.touchedFolders.add(path);
+          this.touch(path);
+        },
+      }),
     };
     this.rescanAt = 0;
     await this.open.listener.ready;
@@ -200,7 +208,7 @@ export class FolderWatch implements Trigger {
     const settled = settling.take();
     if (settled.size === 0 || !(await this.isThere())) return;
     if (this.waitForWriters(settled)) return;
-    if (settled.size > LARGE_BURST) await this.addUnheard(settled);
+    await this.addUnheard(settled);
     for (const refused of await this.ledger.passOn(settled)) settling.putBack(refused.path, refused);
   }
 
@@ -219,14 +227,17 @@ export class FolderWatch implements Trigger {
   }
 
   private async addUnheard(settled: Map<string, Touch>): Promise<void> {
+    const touched = [...settled.keys()].filter((path) => this.touchedFolders.has(path));
+    for (const path of touched) if (!this.settling.has(path)) this.touchedFolders.delete(path);
+    const folders = new Set(settled.size > LARGE_BURST ? [''] : touched);
+    if (folders.size === 0) return;
     const { root, coverage } = this.open!;
-    const differing = await this.ledger.compare(
-      await scan(root, coverage, this.startedAt, this.context.signal),
-      coverage,
-    );
-    const { counts, at } = settled.values().next().value!;
-    for (const path of differing.filter((unheard) => !settled.has(unheard) && !this.settling.has(unheard))) {
-      settled.set(path, { fingerprint: fingerprintOf(`${this.folder}/${path}`), counts, at });
+    const outermost = [...folders].filter((folder) => !isBelowAny(folders, folder));
+    const found = await scan(root, coverage, this.startedAt, this.context.signal, outermost);
+    const { counts, at } = settled.get(touched[0]!) ?? settled.values().next().value!;
+    for (const path of this.ledger.differences(found, folders)) {
+      if (!settled.has(path) && !this.settling.has(path))
+        settled.set(path, { fingerprint: found.files.get(path), counts, at });
     }
   }
 }
