@@ -6,6 +6,7 @@ import type { Cancel } from '../../clock.ts';
 import { watchedFolderOf } from '../../definitions/definition.ts';
 import { isInside } from '../../definitions/covered-files.ts';
 import { realPathOf } from '../../definitions/scope-files.ts';
+import { SpareMemory } from '../spare-memory.ts';
 import type { Trigger, TriggerContext } from '../trigger.ts';
 import { Coverage, isBelowAny } from './coverage.ts';
 import { Ledger } from './ledger.ts';
@@ -18,6 +19,8 @@ const CHECK_EVERY = SECOND;
 const RESCAN_EVERY = 5 * MINUTE;
 /** A burst this large may have overflowed the system's queue of events. */
 const LARGE_BURST = 2000;
+/** A scan of this many files leaves tens of megabytes behind. */
+const LARGE_TREE = 10_000;
 /** Without events, scans take at most about a twentieth of the time. */
 const POLLING_REST = 20;
 
@@ -175,6 +178,7 @@ export class FolderWatch implements Trigger {
     this.rescanAt =
       services.clock.now() +
       (listener.fault ? Math.min(MINUTE, POLLING_REST * (performance.now() - began)) : RESCAN_EVERY);
+    if (found.files.size >= LARGE_TREE && !listener.fault) services.shared(SpareMemory).giveBackSoon();
     const [hidden] = [...found.unreadable, ...this.ledger.unmounted()];
     const how = listener.fault ? `checking at intervals, because ${listener.fault}` : 'watching';
     this.context.setStatus({ text: hidden === undefined ? how : `${how}; ${hidden} can't be read` });
@@ -234,6 +238,7 @@ export class FolderWatch implements Trigger {
     const { root, coverage } = this.open!;
     const outermost = [...folders].filter((folder) => !isBelowAny(folders, folder));
     const found = await scan(root, coverage, this.startedAt, this.context.signal, outermost);
+    if (found.files.size >= LARGE_TREE) this.context.services.shared(SpareMemory).giveBackSoon();
     const { counts, at } = settled.get(touched[0]!) ?? settled.values().next().value!;
     for (const path of this.ledger.differences(found, folders)) {
       if (!settled.has(path) && !this.settling.has(path))
