@@ -35,6 +35,15 @@ describe("an automation's checks", () => {
         { batch: { every: '1h' }, do: { ask: { prompt: '{{webhook.body}}' } } },
         /no value.*batch/,
       ],
+      'a glob for a subfolder that is not watched': [
+        { when: { folder: { path: '.', include: ['**/*.md', 'src/*.ts'] } } },
+        /^when.folder.include.1: .*recursive: true/,
+      ],
+      'a whole path as a glob': [{ when: { folder: { path: '~/a', exclude: '~/a/b' } } }, /starts inside/],
+      'a script for another shell': [
+        { do: { shell: '#!/usr/bin/env bash\n[[ a ]]' } },
+        /whatever its #! line/,
+      ],
       'a secret in a prompt': [{ do: { ask: { prompt: SECRET } } }, /can't go in a prompt/],
       'all secrets in instructions': [
         { do: { agent: { instructions: '{{secrets}}' } } },

@@ -1,8 +1,9 @@
 /** Regular expressions and globs, each of which gets a bounded time. */
+import { homedir } from 'node:os';
 import { createContext, Script, type Context } from 'node:vm';
-import picomatch from 'picomatch';
 import { codeOf } from '../../schema/errors.ts';
 import { formatDuration } from '../../schema/units.ts';
+import { compileGlobs, splitGlobs } from './glob.ts';
 
 const DEADLINE = 100;
 /** Matching that can't take more steps than this ends long before the deadline, so it needs no watchdog. */
@@ -64,13 +65,14 @@ export function matchesPattern(source: string, texts: string[]): boolean {
 
 export const escapePattern = (text: string): string => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-const globOf = remembering((glob) => picomatch(glob, { dot: true, nocase: true, windows: false }));
+const globOf = remembering((glob) => compileGlobs([glob]));
 const withSlashes = (path: string): string =>
   (process.platform === 'win32' ? path.replaceAll('\\', '/') : path).normalize();
 const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path);
 
 /** A glob with no slash is for the name alone. Another relative one starts at `root`, or else anywhere. */
 function fitsGlob(glob: string, path: string, root: string | undefined): boolean {
+  if (glob.startsWith('~/')) return globOf(escapePattern(withSlashes(homedir())) + glob.slice(1))(path);
   if (!glob.includes('/')) return globOf(glob)(path.slice(path.lastIndexOf('/') + 1));
   if (!isAbsolute(path) || isAbsolute(glob)) return globOf(glob)(path);
   if (root && path.startsWith(`${root}/`)) return globOf(glob)(path.slice(root.length + 1));
@@ -80,11 +82,10 @@ function fitsGlob(glob: string, path: string, root: string | undefined): boolean
 /** For each path, whether it fits one of the globs and none of those that start with `!`. */
 export function matchGlobs(globs: string[], paths: string[], folder: string | undefined): boolean[] {
   const root = folder && withSlashes(folder);
-  const wanted = globs.filter((glob) => !/^!(?!\()/.test(glob));
-  const unwanted = globs.filter((glob) => !wanted.includes(glob)).map((glob) => glob.slice(1));
+  const { wanted, unwanted } = splitGlobs(globs);
   const test = (): boolean[] =>
     paths.map(withSlashes).map((path) => {
-      const fits = (glob: string): boolean => fitsGlob(glob.normalize(), path, root);
+      const fits = (glob: string): boolean => fitsGlob(glob, path, root);
       return (wanted.length === 0 || wanted.some(fits)) && !unwanted.some(fits);
     });
   const length = paths.reduce((sum, path) => sum + path.length, 0);

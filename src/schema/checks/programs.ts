@@ -43,6 +43,11 @@ export function checkProgram(
       inScript &&
         `A shell script takes no values, because they would run as code. Add env: { VALUE: "{{${inScript}}}" } and use "$VALUE" in the script`,
     ),
+    ...found(
+      [...path, 'shell'],
+      /^\s*#!(?!.*[/ ]sh\b)/.test(shell ?? '') &&
+        'A script runs in /bin/sh, or PowerShell on Windows, whatever its #! line says. For another shell, write command: [bash, -ec, SCRIPT]',
+    ),
     ...checkEnvNames(env, [...path, 'env']),
     ...checkValuesAndSecrets(env, [...path, 'env'], names),
     ...checkValues(stdin, [...path, 'stdin'], names, SECRET_IN_STDIN),

@@ -4,6 +4,7 @@ import type { Finding } from '../problem.ts';
 import { PROVIDER_LABELS } from '../sentence.ts';
 import { MB } from '../units.ts';
 import { WEBHOOK_SETUP } from '../webhook-setup.ts';
+import { quoted } from '../words.ts';
 import { checkHeaders, checkUrl, HEADER_NAME } from './urls.ts';
 import { checkFixed, checkOnlySecrets, checkSecretName, found } from './values.ts';
 
@@ -64,6 +65,27 @@ function checkWebhook(webhook: TriggerSettings<'webhook'>): Finding[] {
   ];
 }
 
+/** Refuses globs that could never match. */
+function checkFolder({ path, recursive, ...lists }: TriggerSettings<'folder'>): Finding[] {
+  return (['include', 'exclude'] as const).flatMap((key) =>
+    (lists[key] ?? []).flatMap((glob, index) => {
+      const plain = glob.replace(/^!/, '').replaceAll('\\', '/');
+      const isWhole =
+        /^(~|[a-z]:)\//i.test(plain) || (/^\/./.test(path) && plain.startsWith(path.replace(/\/?$/, '/')));
+      const isDeep = /^[^{!]*\//.test(glob.replaceAll('\\', '/').replace(/^\.?\/|\*\*\//g, ''));
+      return found(
+        ['when', 'folder', key, index],
+        isWhole
+          ? `${quoted(glob)} is a whole path, but a glob starts inside the watched folder`
+          : key === 'include' &&
+              isDeep &&
+              !recursive &&
+              `${quoted(glob)} is in a subfolder, so it needs "recursive: true"`,
+      );
+    }),
+  );
+}
+
 export function checkTrigger({ feed, page, stream, ...others }: When): Finding[] {
   const fetched = Object.entries({ feed, page, stream }).flatMap(([kind, settings]) => {
     if (!settings) return [];
@@ -88,6 +110,7 @@ export function checkTrigger({ feed, page, stream, ...others }: When): Finding[]
     ...fetched,
     ...silent,
     ...checkFixed(others, ['when']),
+    ...(others.folder ? checkFolder(others.folder) : []),
     ...(others.webhook ? checkWebhook(others.webhook) : []),
   ];
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { hostname } from 'node:os';
+import { homedir, hostname } from 'node:os';
+import { join } from 'node:path';
 import { judgeAtOnce } from '../../../src/engine/filters/conditions.ts';
 import { node, startEngine } from '../../support/engine.ts';
 import { fakeTime } from '../../support/fake-clock.ts';
@@ -29,6 +30,8 @@ describe('Only When', () => {
       [{ matches: '^{{other}}$' }, ['a.c'], ['abc']],
       [{ glob: ['*.pdf', '!draft*'] }, ['/a/.b/C.PDF'], ['/a.pdf/b', '/a/draft.pdf', [], undefined]],
       [{ glob: ['src/**/*.ts'] }, ['src/a.ts', '/p/src/a/b.ts'], ['lib/src/a.ts']],
+      [{ glob: ['* (copy).@(txt|md)'] }, ['/a/b (copy).txt'], ['/a/b copy.txt']],
+      [{ glob: ['~/notes/*'] }, [join(homedir(), 'notes/a')], ['/elsewhere/notes/a']],
       [{ above: 9 }, [10, '10', '1.299,99 €'], [9, '-20']],
       [{ below: 500 }, ['$499.99'], ['$1,299']],
       [{ exists: true }, ['', 0, false], [undefined, null]],

@@ -109,6 +109,16 @@ describe('A folder watcher', () => {
     assert.deepEqual(await allTold(engine, folder), ['+deep/er/B.PDF']);
   });
 
+  it('takes a glob with ! as an exception, and brackets and accents as they read', async () => {
+    const { folder, engine } = await start(
+      {},
+      { include: ['*.txt', '!notes*', 'résumé*', '* (copy).pdf'], exclude: ['old*', '!old-but-good*'] },
+    );
+    const taken = ['a (copy).pdf', 'old-but-good.txt', 'résumé.doc'.normalize('NFD')];
+    writeFiles(folder, Object.fromEntries([...taken, 'notes.txt', 'old.txt'].map((name) => [name, 'x'])));
+    assert.equal((await allTold(engine, folder)).join(' '), taken.map((name) => `+${name}`).join(' '));
+  });
+
   it('follows a subfolder that is moved in, renamed, replaced and moved out', async () => {
     const { folder, engine } = await start({ 'stays/s': 's' }, { recursive: true, settle: 'fast' });
     const outside = tempFolder({ 'one/a': 'a', 'one/deep/b': 'b', 'one/node_modules/n': 'n', 'two/c': 'c' });

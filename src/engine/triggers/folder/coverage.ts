@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { compileGlobs, splitGlobs } from '../../filters/glob.ts';
 
 /** What a watch takes in. Paths in it are relative to the folder, with `/` between their parts. */
 export interface Shape {
@@ -27,13 +27,20 @@ const TEMPORARY_NAMES = [
 ];
 const TEMPORARY_FILE = new RegExp(`(?:^|/)(?:${TEMPORARY_NAMES.join('|').replaceAll('.*', '[^/]*')})$`, 'i');
 
-/** A pattern without a slash matches a name at any depth, as in .gitignore. Letter case is ignored. */
-function matcherOf(patterns: string[]): (path: string) => boolean {
+/** A pattern without a slash matches a name at any depth, as in .gitignore. */
+function matcherOfAny(patterns: string[]): (path: string) => boolean {
   const anchored = patterns.map((given) => {
     const pattern = given.replaceAll('\\', '/').replace(/\/$/, '');
     return pattern.includes('/') ? pattern.replace(/^\.?\//, '') : `**/${pattern}`;
   });
-  return picomatch([...anchored, ...anchored.map((pattern) => `${pattern}/**`)], { dot: true, nocase: true });
+  return compileGlobs([...anchored, ...anchored.map((pattern) => `${pattern}/**`)]);
+}
+
+/** A pattern that starts with `!` makes an exception to the others. */
+function matcherOf(patterns: string[], withNoOthers: boolean): (path: string) => boolean {
+  const { wanted, unwanted } = splitGlobs(patterns);
+  const [isWanted, isUnwanted] = [matcherOfAny(wanted), matcherOfAny(unwanted)];
+  return (path) => (wanted.length === 0 ? withNoOthers : isWanted(path)) && !isUnwanted(path);
 }
 
 export function isWithin(folder: string, path: string): boolean {
@@ -55,16 +62,16 @@ export class Coverage {
   private readonly wantedFile: (path: string) => boolean;
 
   constructor(readonly shape: Shape) {
-    const { include, exclude = [] } = shape;
-    const overriding = (include ?? []).filter(
+    const { include = [], exclude = [] } = shape;
+    const overriding = splitGlobs(include).wanted.filter(
       (pattern) => TOOL_FOLDER.test(pattern) || TEMPORARY_FILE.test(pattern),
     );
-    this.included = include ? matcherOf(include) : () => true;
-    this.excluded = matcherOf(exclude);
+    this.included = matcherOf(include, true);
+    this.excluded = matcherOf(exclude, false);
     this.wantedFolders = overriding.flatMap(
       (pattern) => TOOL_FOLDER.exec(pattern)?.[0].replaceAll('/', '') ?? [],
     );
-    this.wantedFile = matcherOf(overriding);
+    this.wantedFile = matcherOfAny(overriding);
   }
 
   /** True only where it holds for a file and a folder alike. */
