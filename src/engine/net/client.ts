@@ -57,7 +57,12 @@ function redirected(hop: Hop, status: number, location: string): Hop {
   // Headers are read as Latin-1, but servers write this one in UTF-8.
   const url = webAddress(Buffer.from(location, 'latin1').toString(), hop.url);
   const next = { ...hop, url, headers: new Headers(hop.headers) };
-  if (status === 303 ? hop.method !== 'HEAD' : status < 303 && hop.method === 'POST') {
+  // As a GET it would seem to succeed, with nothing delivered. A 302 or 303 may follow a POST that was taken.
+  if (status === 301 && hop.method === 'POST')
+    throw new NetError(
+      `${hop.url.host} answered 301: the address has moved${url.origin === hop.url.origin ? '' : ` to ${url.origin}`}. Post to the new one`,
+    );
+  if (status === 303 ? hop.method !== 'HEAD' : status === 302 && hop.method === 'POST') {
     Object.assign(next, { method: 'GET', body: undefined });
     for (const name of ['content-type', 'content-length']) next.headers.delete(name);
   }

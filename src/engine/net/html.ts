@@ -8,6 +8,7 @@ import { plainText } from './plain-text.ts';
 const UNSEEN = 'script, style, noscript, template, svg, iframe, [hidden]';
 const FURNITURE =
   'nav, aside, body > header, body > footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary]';
+const TELLING_ATTRIBUTES = ['content', 'value', 'src', 'href'];
 /** Finding the article takes far more than linear time, on the thread that also answers webhooks. */
 const MOST_ELEMENTS_IN_ARTICLE = 5000;
 
@@ -17,14 +18,22 @@ export interface HtmlNode {
   textContent: string | null;
   querySelector(selector: string): HtmlNode | null;
   querySelectorAll(selector: string): HtmlNode[];
+  getAttributeNames(): string[];
   getAttribute(name: string): string | null;
   setAttribute(name: string, value: string): void;
   remove(): void;
 }
 
 export function parseDocument(html: string): HtmlNode {
-  const whole = /<html[\s>]/i.test(html) ? html : `<html>${html}</html>`;
-  return (parseHTML(whole) as unknown as { document: HtmlNode }).document;
+  // Browsers read on past these end tags, and ignore the case of an attribute's name. This parser does neither.
+  const open = html.replaceAll(/<\/(?:body|html)\s*>/gi, '');
+  const whole = /<html[\s>]/i.test(open) ? open : `<html>${open}`;
+  const { document } = parseHTML(whole) as unknown as { document: HtmlNode };
+  for (const node of document.querySelectorAll('*')) {
+    for (const name of node.getAttributeNames())
+      if (/^[A-Z]/.test(name)) node.setAttribute(name.toLowerCase(), node.getAttribute(name)!);
+  }
+  return document;
 }
 
 export interface ReadableOptions {
@@ -43,9 +52,11 @@ export function readableText(
   if (linksFrom) resolveLinks(document, linksFrom);
   const links = linksFrom !== undefined;
   if (selector === undefined) return { title, text: plainText(mainPartOf(document), { links }) };
-  // Prices and stock are often found only in a meta tag, or in a script that holds JSON.
+  // Prices and stock are often found only in an attribute, or in a script that holds JSON.
   const textOf = (part: HtmlNode): string =>
-    plainText(part.outerHTML, { links }) || part.getAttribute('content') || part.textContent?.trim() || '';
+    plainText(part.outerHTML, { links }) ||
+    TELLING_ATTRIBUTES.map((name) => part.getAttribute(name)).find(Boolean) ||
+    (part.textContent ?? '').trim();
   return { title, text: select(document, selector).map(textOf).join('\n') };
 }
 

@@ -26,6 +26,17 @@ describe('The HTTP client', () => {
     assert.deepEqual(other.requests.map(seen), [[undefined, undefined, 'text/x']]);
   });
 
+  it('follows a POST with a GET after 302, but fails one whose address has moved', async () => {
+    const site = await startServer(({ url, method }) =>
+      url === '/' ? method : redirectTo('/', +url.slice(1)),
+    );
+    const { fetch } = await clientOf();
+    const post = (status) =>
+      fetch(`${site.url}/${status}`, { method: 'POST', body: 'x' }).then((got) => got.text());
+    assert.deepEqual([await post(302), await post(308)], ['GET', 'POST']);
+    await assert.rejects(post(301), /has moved/);
+  });
+
   it('says in plain words what went wrong, and whether it may pass', async () => {
     const { fetch } = await clientOf();
     const loop = await startServer(() => redirectTo('/'));

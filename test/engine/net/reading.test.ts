@@ -32,6 +32,17 @@ describe('Reading what a server sent', () => {
     assert.deepEqual([title, text.replaceAll(/\s+/g, ' ')], ['Shop', 'Kettle € 20 Sold out']);
   });
 
+  it('reads a page as a browser does: past a stray end tag, and in any letter case', () => {
+    const html = '<HTML><BODY><P CLASS="stock">Sold out</P></BODY></HTML><p>Back in May</p>';
+    assert.equal(readableText(html).text, 'Sold out\n\nBack in May');
+    assert.equal(readableText(html, { selector: 'p.stock' }).text, 'Sold out');
+  });
+
+  it('gives the value or address of a selected part that has no text', () => {
+    const html = '<input value="3"><img src="/comic/41.png"><a href="/v2.zip"><i></i></a>';
+    assert.equal(readableText(html, { selector: 'input, img, a' }).text, '3\n/comic/41.png\n/v2.zip');
+  });
+
   it('keeps the prose of an article, and drops what is around it', () => {
     const prose = `<p>${'A sentence of the story, with a comma. '.repeat(20)}</p>`.repeat(3);
     const html = `<html><head><meta property="og:type" content="article"></head><body>

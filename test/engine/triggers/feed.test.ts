@@ -30,6 +30,16 @@ async function itemsIn(content, type = null) {
 }
 
 describe('A feed', () => {
+  it('in JSON tells ids apart that are 64-bit numbers, and says when it is broken', async () => {
+    const items = '{"id":1234567890123456790,"title":"b"},{"id":1234567890123456789,"title":"a"}';
+    const feed = `{"version":"https://jsonfeed.org/version/1.1","title":"News","items":[${items}]}`;
+    assert.deepEqual(
+      (await itemsIn(feed)).map(({ id }) => id),
+      ['1234567890123456790', '1234567890123456789'],
+    );
+    await assert.rejects(itemsIn(feed.slice(0, -9)), /can't be read: .*JSON/);
+  });
+
   const many = Array.from({ length: 500 }, (_, index) => item(`old ${index}`));
   const firstAnswers = {
     'is good': rss(...many),

@@ -4,6 +4,7 @@ import { parseFeed } from 'feedsmith';
 import { messageOf } from '../../../schema/errors.ts';
 import { shorten } from '../../../schema/words.ts';
 import type { Fetched } from '../../net/conditional.ts';
+import { parseOutsideJson } from '../../net/json.ts';
 import { charsetOf } from '../../net/text.ts';
 
 /** Turning HTML into text is slow, so it waits until an item proves to be new. */
@@ -124,7 +125,9 @@ function refuseDamaged({ text, bytes, type }: Fetched, { format }: Parsed): void
 export function readFeed(fetched: Fetched): Feed | undefined {
   let parsed: Parsed;
   try {
-    parsed = parseFeed(fetched.text);
+    const { text } = fetched;
+    // Ids are often 64-bit numbers, which JSON.parse would round into one another.
+    parsed = parseFeed(/^\s*\{/.test(text) ? parseOutsideJson(text) : text);
   } catch (error) {
     if ((error as Error).name === 'DetectError') return undefined;
     throw new Error(`The feed can't be read: ${shorten(messageOf(error), 200)}`, { cause: error });

@@ -10,9 +10,10 @@ import { Refusal } from './reply.ts';
 const MOST_FIELDS = 10_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+const tooManyFields = (): Refusal => new Refusal(413, `The form has more than ${MOST_FIELDS} fields`);
+
 export function formOf(text: string): ParsedUrlQuery {
-  if (text.split('&', MOST_FIELDS + 1).length > MOST_FIELDS)
-    throw new Refusal(413, `The form has more than ${MOST_FIELDS} fields`);
+  if (text.split('&', MOST_FIELDS + 1).length > MOST_FIELDS) throw tooManyFields();
   return parseForm(text, '&', '=', { maxKeys: 0 });
 }
 
@@ -59,6 +60,30 @@ export class Delivery {
   field(name: string): string | undefined {
     const value = lookUp(this.body, name);
     return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+  }
+
+  /** Makes the fields of a multipart form its body. Of a file, only the name, type and size are kept. */
+  async readParts(): Promise<void> {
+    const type = this.header('content-type');
+    if (mediaTypeOf(type) !== 'multipart/form-data') return;
+    const form = await new Response(this.bytes, { headers: { 'content-type': type! } })
+      .formData()
+      .catch(() => {
+        throw new Refusal(400, 'The body is not a multipart form, as its Content-Type says');
+      });
+    const parts = [...form];
+    if (parts.length > MOST_FIELDS) throw tooManyFields();
+    const fields = new Map<string, Json[]>();
+    for (const [name, part] of parts) {
+      if (!fields.has(name)) fields.set(name, []);
+      fields
+        .get(name)!
+        .push(typeof part === 'string' ? part : { name: part.name, type: part.type, size: part.size });
+    }
+    this.parsed = Object.fromEntries(
+      [...fields].map(([name, all]) => [name, all.length > 1 ? all : all[0]!]),
+    );
+    this.decoded = JSON.stringify(this.parsed);
   }
 
   /** The delivery inside a form whose `payload` field holds JSON; any other stays as it is. */

@@ -49,6 +49,7 @@ export class Endpoint {
     if (confirmation) return confirmation;
     if (!context.on) throw new Refusal(409, 'This automation is off');
 
+    await delivery.readParts();
     const events = provider.eventsOf(delivery).map((event) => triggerEventOf(event, delivery, this.settings));
     const taken = await context.commit((intake) => this.take(events, intake));
     if (taken instanceof Refusal) throw taken;

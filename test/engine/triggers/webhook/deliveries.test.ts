@@ -50,11 +50,17 @@ describe('A webhook delivery', () => {
   it('is read as JSON, a form or text', async () => {
     const hook = await startWebhook(NAMED);
     const form = 'application/x-www-form-urlencoded';
+    const part = (names, text) => `--B\r\nContent-Disposition: form-data; ${names}\r\n\r\n${text}\r\n`;
     const cases = [
       ['Application/JSON; charset=UTF-8', '\uFEFF{"a":"é"}\r\n', { a: 'é' }],
       ['application/json', '{"id":820982911946154508,"n":1.5}', { id: '820982911946154508', n: 1.5 }],
       [form, 'a=1+2&b=x&b=%C3%A9', { a: '1 2', b: ['x', 'é'] }],
       [form, '{"sent":"by curl -d"}', { sent: 'by curl -d' }],
+      [
+        'multipart/form-data; boundary=B',
+        `${[part('name="a"', 'é'), part('name="a"', '2'), part('name="f"; filename="x.txt"', 'abc')].join('')}--B--\r\n`,
+        { a: ['é', '2'], f: { name: 'x.txt', type: 'text/plain', size: 3 } },
+      ],
       ['text/plain', '[urgent] disk full', '[urgent] disk full'],
       ['text/plain; charset=iso-8859-1', Buffer.from('café', 'latin1'), 'café'],
       ['application/json', '', ''],
