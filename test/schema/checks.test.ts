@@ -44,6 +44,10 @@ describe("an automation's checks", () => {
         { do: { shell: '#!/usr/bin/env bash\n[[ a ]]' } },
         /whatever its #! line/,
       ],
+      'a pattern between slashes': [
+        { only_when: { value: 'text', matches: '/error/i' } },
+        /without the slashes/,
+      ],
       'a secret in a prompt': [{ do: { ask: { prompt: SECRET } } }, /can't go in a prompt/],
       'all secrets in instructions': [
         { do: { agent: { instructions: '{{secrets}}' } } },

@@ -9,7 +9,7 @@ import { NetError, statusFault } from '../net/errors.ts';
 import { contentTypeOf, fillBody, fillHeaders, fillUrl } from '../net/fill.ts';
 import { guardFor, hostIsListed } from '../net/hosts.ts';
 import { structureIn } from '../net/json.ts';
-import { decodeText, isJsonType } from '../net/text.ts';
+import { decodeText, isBinaryData, isJsonType, mediaTypeOf } from '../net/text.ts';
 import { RunError } from '../run-error.ts';
 import type { ActionContext, ActionModule, Outcome, PreviewContext } from './action.ts';
 
@@ -64,7 +64,9 @@ async function send(settings: Settings, context: ActionContext): Promise<Outcome
     maxBytes: LARGEST_ANSWER,
   });
   const type = response.headers.get('content-type');
-  const text = await decodeText(bytes, type);
+  const decoded = await decodeText(bytes, type);
+  const isBinary = isBinaryData(decoded, type);
+  const text = isBinary ? '' : decoded;
   // Masked before it is cut, as half a secret would not be recognised.
   const masked = services.secrets.mask.text(text);
   const output = masked.slice(0, OUTPUT_KEPT);
@@ -75,6 +77,11 @@ async function send(settings: Settings, context: ActionContext): Promise<Outcome
     const said = /^\s*(<|$)/.test(output) ? '' : `: ${shorten(output, 200)}`;
     throw new RunError('http_error', message + said, { passing, output });
   }
+  // Other requests are sent for their effect, which has happened.
+  if (isBinary && request.method === 'GET')
+    throw new NetError(
+      `The answer is ${mediaTypeOf(type) || 'binary data'}, and a result is text. To fetch a file, use a command such as curl -o`,
+    );
   const result: Json = (isJsonType(type) ? structureIn(text) : undefined) ?? text.trim();
   return { result, output };
 }

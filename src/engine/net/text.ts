@@ -13,6 +13,11 @@ export function isJsonType(contentType: string | null | undefined): boolean {
   return /[/+]json$/.test(mediaTypeOf(contentType));
 }
 
+/** Whether what was decoded as `text` is really a picture, an archive or the like. */
+export function isBinaryData(text: string, contentType: string | null | undefined): boolean {
+  return /^(image|audio|video)\/(?!svg)|\/pdf$/.test(mediaTypeOf(contentType)) || text.includes('\0');
+}
+
 /** By the byte order mark, the header, the document's own declaration, and last of all as UTF-8. */
 export async function decodeText(bytes: Buffer, contentType: string | null | undefined): Promise<string> {
   const { decodeBuffer } = await import('encoding-sniffer');

@@ -8,6 +8,8 @@ import { checkName, checkValues, found, isSecret } from './values.ts';
 
 /** Some patterns compile only with Unicode syntax, and some only without. Either will do. */
 function patternFault(pattern: string): string | undefined {
+  if (/^\/.+\/(i|g|gi|ig)$/.test(pattern))
+    return 'Write "matches" without the slashes and flags around it. It always ignores case';
   const faults = ['i', 'iu'].map((flags) => {
     try {
       return void new RegExp(pattern, flags);

@@ -73,6 +73,13 @@ describe('The http action', () => {
     assert.doesNotMatch(JSON.stringify(await engine.api.getRun(run.id)), /t0ps3cret/);
   });
 
+  it('fails a GET of a file that is not text, rather than garble it', async () => {
+    const { url } = await startServer(() => Buffer.from('PK\x03\x04\0\xFF', 'latin1'));
+    assert.match((await runWith({}, { http: { url } })).error, /binary data, and a result is text/);
+    const posted = await runWith({}, { http: { url, method: 'post' } });
+    assert.deepEqual([posted.status, posted.result], ['ran', '']);
+  });
+
   it('tries a GET again after a 503, but never a POST', async () => {
     const { url } = await startServer(() => ({ status: 503 }));
     const calling = (method) => ({ when: BY_HAND, do: { http: { url, method } } });

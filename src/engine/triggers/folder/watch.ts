@@ -41,6 +41,7 @@ export class FolderWatch implements Trigger {
   private readonly touchedFolders = new Set<string>();
   private othersMayHaveChanged = false;
   private waitedForWriters = false;
+  private queueWasFull = false;
   private rescanAt = 0;
   private cancelCheck: Cancel | undefined;
   /** Checks and passes go one after another, as each reads the ledger and then moves it. */
@@ -209,11 +210,20 @@ export class FolderWatch implements Trigger {
     // Changes during a run wait for it, and then make one follow-up pass.
     if (settling.waiting || (context.isBusy() && !context.automation.spec.queue.overlap) || !this.open)
       return;
+    if (this.queueWasFull && !this.hasRoom()) return;
     const settled = settling.take();
     if (settled.size === 0 || !(await this.isThere())) return;
     if (this.waitForWriters(settled)) return;
     await this.addUnheard(settled);
-    for (const refused of await this.ledger.passOn(settled)) settling.putBack(refused.path, refused);
+    const refused = await this.ledger.passOn(settled);
+    this.queueWasFull = refused.length > 0;
+    for (const change of refused) settling.putBack(change.path, change);
+  }
+
+  /** A pass looks at every file that is left, so it is not made for each single place that comes free. */
+  private hasRoom(): boolean {
+    const { services, automation } = this.context;
+    return services.queue.waitingOf(automation.key).length <= automation.spec.queue.max_waiting / 2;
   }
 
   /** Some writers make no event. The rest of the batch waits for them once, so that one burst stays one run. */

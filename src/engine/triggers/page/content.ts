@@ -1,7 +1,7 @@
 import { formatSize, MB } from '../../../schema/units.ts';
 import type { Fetched } from '../../net/conditional.ts';
 import { structureIn } from '../../net/json.ts';
-import { isJsonType, mediaTypeOf } from '../../net/text.ts';
+import { isBinaryData, isJsonType, mediaTypeOf } from '../../net/text.ts';
 
 /** The last text is kept in the store, which lives in memory. A long novel is about this size. */
 const LONGEST_TEXT = 4 * MB;
@@ -13,8 +13,7 @@ export interface Content {
 
 async function read({ text, type }: Fetched, selector: string | undefined): Promise<Content> {
   const media = mediaTypeOf(type);
-  if (/^(image|audio|video)\/|\/pdf$/.test(media) || text.includes('\0'))
-    throw new Error(`It is not a page or text, but ${media || 'binary data'}`);
+  if (isBinaryData(text, type)) throw new Error(`It is not a page or text, but ${media || 'binary data'}`);
   if (selector !== undefined || media.includes('html') || (!media && /^\s*</.test(text)))
     return (await import('../../net/html.ts')).readableText(text, { selector });
   // A field to a line, so that the difference shows which one changed.
