@@ -156,6 +156,14 @@ describe('A folder watcher', () => {
     assert.deepEqual(await allTold(engine, folder, 'lib/zz.txt'), ['+lib/new.js -lib/old.js']);
   });
 
+  it('keeps hearing a subfolder that is made again at once with a child of its own name', async () => {
+    const { folder, engine } = await start({ 'app/old': 'x' }, { recursive: true });
+    rmSync(join(folder, 'app'), { recursive: true });
+    writeFiles(folder, { 'app/app': 'x' });
+    await engine.finished('watch');
+    assert.equal((await allTold(engine, folder, 'app/zz.txt')).join(' '), '+app/app -app/old');
+  });
+
   it('stays out of subfolders unless recursive, and heeds only the chosen events', async () => {
     const { folder, engine } = await start(
       { 'sub/a.txt': 'a', 'changed.txt': 'a', 'removed.txt': 'a' },

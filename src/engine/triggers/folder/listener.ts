@@ -11,6 +11,12 @@ export function identityOf(folder: string): string {
   return `${dev} ${ino}`;
 }
 
+/** A folder that is deleted and made again often gets its old inode. */
+function birthOf(folder: string): string | undefined {
+  const stats = statFolder(folder);
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
+}
+
 /** chokidar stats every file that it lists, even an ignored one. This one lists only folders. */
 class FolderTree extends FSWatcher {
   override createScanStream(
@@ -42,12 +48,13 @@ export interface Hearer {
 export class Listener {
   /** Why some changes may go unheard. */
   fault: string | undefined;
-  /** The folder itself was removed. */
-  orphaned = false;
   readonly ready: Promise<void>;
   private readonly watcher: FSWatcher;
   private readonly prefix: string;
-  private readonly folders = new Set(['']);
+  /** Each followed folder's birth, as of when it was first met. */
+  private readonly folders = new Map<string, string | undefined>();
+  private readonly maybeReplaced = new Set<string>();
+  private orphaned = false;
   private markReady!: () => void;
 
   constructor(
@@ -56,6 +63,7 @@ export class Listener {
     private readonly hearer: Hearer,
   ) {
     this.prefix = root.replaceAll(sep, '/').replace(/\/?$/, '/');
+    this.folders.set('', birthOf(root));
     this.ready = new Promise((resolve) => (this.markReady = resolve));
     this.watcher = new FolderTree({
       depth: coverage.shape.recursive ? undefined : 0,
@@ -84,6 +92,16 @@ export class Listener {
       .add(root);
   }
 
+  /** Whether a new listener is needed: chokidar can go deaf to a folder that is replaced at once. */
+  isStale(): boolean {
+    const replaced = [...this.maybeReplaced].some((path) => {
+      const birth = birthOf(this.prefix + path);
+      return birth !== undefined && this.folders.has(path) && birth !== this.folders.get(path);
+    });
+    this.maybeReplaced.clear();
+    return replaced || this.orphaned;
+  }
+
   close(): Promise<void> {
     this.markReady();
     return this.watcher.close();
@@ -98,19 +116,24 @@ export class Listener {
   private follows(absolute: string): boolean {
     const path = this.inside(absolute);
     if (path === undefined || this.folders.has(path)) return true;
-    if (!this.coverage.entersFolder(path) || !statFolder(absolute)) return false;
-    this.folders.add(path);
-    return true;
+    const birth = this.coverage.entersFolder(path) && birthOf(absolute);
+    if (birth) this.folders.set(path, birth);
+    return Boolean(birth);
+  }
+
+  private doubt(folder: string): void {
+    this.maybeReplaced.add(folder);
+    this.hearer.folderTouched(folder);
   }
 
   private hear(event: string, name: string | null, { watchedPath }: { watchedPath?: string }): void {
     const folder = watchedPath && this.inside(watchedPath);
     if (watchedPath === undefined || folder === undefined) return;
     // No name means that events were dropped. Linux gives a folder's own name when it is removed.
-    if (!name || (event === 'rename' && name === basename(watchedPath))) this.hearer.folderTouched(folder);
+    if (!name || (event === 'rename' && name === basename(watchedPath))) this.doubt(folder);
     const path = name && this.inside(join(watchedPath, name));
     if (!path) return;
-    if (event === 'rename' && this.folders.has(path)) this.hearer.folderTouched(path);
+    if (event === 'rename' && this.folders.has(path)) this.doubt(path);
     else if (this.coverage.takesFile(path)) this.hearer.fileTouched(path);
   }
 }

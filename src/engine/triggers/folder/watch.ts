@@ -126,7 +126,7 @@ export class FolderWatch implements Trigger {
       this.others(open.root).join() !== open.coverage.shape.others.join();
     this.othersMayHaveChanged = false;
     if (othersChanged) this.startedAt = Date.now();
-    if (!open || open.listener.orphaned || open.identity !== identityOf(this.folder) || othersChanged)
+    if (!open || open.listener.isStale() || open.identity !== identityOf(this.folder) || othersChanged)
       await this.reopen();
     const untilRescan = this.rescanAt - this.context.services.clock.now();
     const listenerFailed = this.open?.listener.fault !== undefined && untilRescan > MINUTE;
