@@ -13,7 +13,8 @@ const ROUNDS = 3;
 /** For the editor's own start-up work to end. */
 const SETTLE = 2000;
 const DELIVERIES = 10_000;
-const LOUD = 'setTimeout(() => { for (let n = 0; n < 500000; n++) console.log(n, "x".repeat(60)); }, 1500)';
+/** Within the 16 MB that a result can hold. */
+const LOUD = 'setTimeout(() => { for (let n = 0; n < 200000; n++) console.log(n, "x".repeat(60)); }, 1500)';
 
 const closeEditors = (window) => window.command('workbench.action.closeAllEditors');
 
@@ -155,7 +156,7 @@ for (const [name, during] of [
   ['idle', 'idle'],
   ['drawing', 'drawing the tree'],
   ['flood', 'webhook flood with tree and history open'],
-  ['output', "33 MB of output with the run's page open"],
+  ['output', "13 MB of output with the run's page open"],
 ]) {
   line(`Longest block, ${during}: CPU time`, (size) => size[name].cpu, 'under 16');
   line(`Longest block, ${during}: wall time`, (size) => size[name].wall, 'under 16');
