@@ -32,11 +32,17 @@ async function starts(window) {
       );
     });
     const held = await window.evaluate(() => globalThis.activationHeld);
-    return { tree, ...block, held, activation: await activationTime(window) };
+    return {
+      tree,
+      ...block,
+      heldWall: held.wall,
+      heldCpu: held.cpu,
+      activation: await activationTime(window),
+    };
   });
   const middle = (name) => median(rounds.map((round) => round[name]));
   return {
-    held: middle('held'),
+    held: { wall: middle('heldWall'), cpu: middle('heldCpu') },
     activation: middle('activation'),
     tree: middle('tree'),
     drawing: { wall: middle('wall'), cpu: middle('cpu') },
@@ -78,7 +84,7 @@ function printing(window, api) {
     const { id } = await api.runNow('loud');
     await window.command('unprompted.openRun', id);
     await api.waitFor(id);
-    await shown(window.webview().getByRole('heading', { name: 'Ran' }));
+    await shown(window.webview().getByRole('button', { name: 'Copy Result' }));
   });
 }
 
@@ -150,7 +156,8 @@ const sizes = [await measure(100, 10_000), await measure(1000, 100_000)];
 heading('Milliseconds', '100 automations, 10,000 runs', '1,000 automations, 100,000 runs', 'Target');
 const line = (work, pick, target = '') =>
   row(work, ...sizes.map((size) => pick(size) ?? 'not measured'), target);
-line('Activation: holding the thread, to load the code and run `activate`', (size) => size.held, 'under 30');
+line('Activation, to load the code and run `activate`: CPU time', (size) => size.held.cpu, 'under 30');
+line('Activation, to load the code and run `activate`: wall time', (size) => size.held.wall, 'under 30');
 line('Activation as the editor shows it, with its waits', (size) => size.activation);
 for (const [name, during] of [
   ['idle', 'idle'],

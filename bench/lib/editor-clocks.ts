@@ -12,16 +12,24 @@ export async function shown(locator) {
   }
 }
 
+/** `cpu` leaves out the time in which other processes had the cores, and needs Linux. */
 const TIMED_ENTRY = `
-  let began = performance.now();
-  const extension = require('./untimed.cjs');
-  const loading = performance.now() - began;
+  const { readFileSync } = require('node:fs');
+  globalThis.readClocks = () => ({
+    wall: performance.now(),
+    cpu: process.platform === 'linux' ? parseInt(readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6 : NaN,
+  });
+  const held = (globalThis.activationHeld = { wall: 0, cpu: 0 });
+  function holding(work) {
+    const began = readClocks();
+    const result = work();
+    const ended = readClocks();
+    for (const name in held) held[name] += ended[name] - began[name];
+    return result;
+  }
+  const extension = holding(() => require('./untimed.cjs'));
   exports.deactivate = extension.deactivate;
-  exports.activate = (context) => {
-    began = performance.now();
-    extension.activate(context);
-    globalThis.activationHeld = loading + performance.now() - began;
-  };
+  exports.activate = (context) => holding(() => extension.activate(context));
 `;
 
 /** Has the editor's copy of the extension note how long reading, compiling, running and `activate` held the thread. */
@@ -42,22 +50,14 @@ export async function activationTime(window) {
 
 /**
  * The longest gap between the ticks of a 1 ms timer on the extension host's main thread, whoever caused it.
- * `wall` includes time in which other processes had the cores; `cpu` does not, and needs Linux.
+ * It reads the clocks that `timeActivation` leaves there.
  */
 export async function longestBlock(window, work) {
-  await window.evaluate((_vscode, _argument, require) => {
-    const { readFileSync } = require('node:fs');
-    const clocks = () => ({
-      wall: performance.now(),
-      cpu:
-        process.platform === 'linux'
-          ? parseInt(readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6
-          : NaN,
-    });
+  await window.evaluate(() => {
     const longest = { wall: 0, cpu: 0 };
     let last;
     const timer = setInterval(() => {
-      const now = clocks();
+      const now = globalThis.readClocks();
       for (const name of last ? ['wall', 'cpu'] : [])
         longest[name] = Math.max(longest[name], now[name] - last[name]);
       last = now;

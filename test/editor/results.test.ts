@@ -6,6 +6,7 @@ import { writeFiles } from '../support/folders.ts';
 import { until } from '../support/until.ts';
 import { seriousViolations } from './support/axe.ts';
 import { useEditor } from './support/editor.ts';
+import { PATIENCE } from './support/window.ts';
 
 const HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 const HOSTILE_ANSWER = `**Bold** ${HOSTILE} ![dot](http://127.0.0.1/dot.png) [run](command:workbench.action.files.newUntitledFile)`;
@@ -36,6 +37,9 @@ describe("history and a run's page", () => {
         hostile: byHand(HOSTILE, { ask: { prompt: HOSTILE, model } }),
         slow: byHand('Slow', {
           command: node('console.log("x".repeat(1e6) + "\\nstarted"); setInterval(() => {}, 1000)'),
+        }),
+        huge: byHand('Huge', {
+          command: node('console.log(("x".repeat(99) + "\\n").repeat(22000) + "end")'),
         }),
         many: byHand('Many', undefined),
         never: {
@@ -172,6 +176,21 @@ describe("history and a run's page", () => {
     await page.getByText('Only the end is shown').waitFor();
     await button(page, 'Stop').click();
     await status(page, 'Stopped').waitFor();
+  });
+
+  it('shows the start of a huge result, and opens or copies all of it', async () => {
+    const page = await open('openRun', (await run('huge')).id);
+    await page.locator('.labelled').getByText('Open all of it').click();
+    const length = () =>
+      editor.window.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText().length);
+    assert.equal(await until(length, PATIENCE), 2_200_003);
+    await editor.window.command('workbench.action.revertAndCloseActiveEditor');
+    await button(page, 'Copy Result').click();
+    await button(page, 'Copied').waitFor();
+    const copied = await editor.window.evaluate(async (vscode) =>
+      (await vscode.env.clipboard.readText()).slice(-5),
+    );
+    assert.match(copied, /\nend$/);
   });
 
   it('keeps hostile text as text, under a policy that would stop it too', async () => {

@@ -1,4 +1,4 @@
-import { render, type ComponentType } from 'preact';
+import { render, type JSX } from 'preact';
 import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { rpcOver } from '../../src/schema/rpc/calls.ts';
 import type { PanelCalls, PanelState } from '../../src/schema/webview/panel.ts';
@@ -43,10 +43,12 @@ export function hostCalls<Host>(): Host {
 }
 
 /** Draws the page with what its panel was opened with. */
-export async function mount<Input>(App: ComponentType<{ input: Input }>): Promise<void> {
+export async function mount<Input>(
+  draw: (input: Input) => JSX.Element | Promise<JSX.Element>,
+): Promise<void> {
   state.input = await calls.ready();
   editor.setState(state);
-  render(<App input={state.input as Input} />, document.getElementById('root')!);
+  render(await draw(state.input as Input), document.getElementById('root')!);
 }
 
 /** Handles the panel's calls to the page while the component is drawn. */

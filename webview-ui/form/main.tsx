@@ -1,6 +1,7 @@
 import './no-eval.ts';
+import type { FormInput } from '../../src/schema/webview/form.ts';
 import { mount } from '../controls/index.ts';
 import { App } from './app.tsx';
 import './form.css';
 
-void mount(App);
+void mount<FormInput>((input) => <App input={input} />);

@@ -1,14 +1,13 @@
-import type { JSX } from 'preact';
 import type { HistoryInput, RunInput } from '../../src/schema/webview/results.ts';
 import { locale, mount } from '../controls/index.ts';
 import './results.css';
 import { HistoryPage } from './history/page.tsx';
-import { RunPage } from './run/page.tsx';
 import { setLocale } from './text/format.ts';
 
-function Results({ input }: { input: HistoryInput | RunInput }): JSX.Element {
-  return input.page === 'history' ? <HistoryPage input={input} /> : <RunPage input={input} />;
-}
-
 setLocale(locale);
-void mount(Results);
+void mount<HistoryInput | RunInput>(async (input) => {
+  if (input.page === 'history') return <HistoryPage input={input} />;
+  // Setting up the Markdown library would delay the history's first rows.
+  const { RunPage } = await import('./run/page.tsx');
+  return <RunPage input={input} />;
+});

@@ -14,11 +14,17 @@ export interface HistoryInput {
   name?: string;
 }
 
+/** The run that a page was opened on, and its place in its thread. */
+export type Anchor = Pick<Run, 'id' | 'key' | 'thread' | 'number'>;
+
+export const anchorOf = ({ id, key, thread, number }: Anchor): Anchor => ({ id, key, thread, number });
+
 /** The runs of one automation share a panel. */
 export interface RunInput {
   page: 'run';
   key: string;
-  runId: string;
+  name: string;
+  anchor: Anchor;
   /** When the user asked for this run. The page shows the one asked for last. */
   askedAt: number;
 }
@@ -47,7 +53,9 @@ export interface RunHost
   openFile(path: string): Promise<void>;
   /** Shows text that is too long for the page in an editor. */
   openText(text: string, language: 'plaintext' | 'markdown' | 'diff'): Promise<void>;
-  copy(text: string): Promise<void>;
+  /** These two take the whole result, of which `getRun` may have given only the start. */
+  copyResult(runId: string): Promise<void>;
+  openResult(runId: string): Promise<void>;
   showHistory(): Promise<void>;
   edit(): Promise<void>;
 }

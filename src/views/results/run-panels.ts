@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../schema/errors.ts';
 import type { Fix } from '../../schema/rpc/authoring.ts';
-import { isOver } from '../../schema/run.ts';
+import { isOver, type RunDetail } from '../../schema/run.ts';
+import { KB, MB } from '../../schema/units.ts';
 import {
+  anchorOf,
   workflowOfRun,
   type ResultsPage,
   type RunHost,
@@ -14,6 +16,21 @@ import { Panels } from '../webview/panels.ts';
 import { sendChanges } from './changes.ts';
 import { Followers } from './followers.ts';
 
+/** A transcript keeps this much output, so a longer result is not one that the page shows already. */
+const LONGEST_RESULT = 2 * MB;
+const RESULT_START = 16 * KB;
+
+/** Passing megabytes on would hold up the thread that all extensions share. */
+function forPage(detail: RunDetail): RunDetail {
+  const { result } = detail.run;
+  if (typeof result !== 'string' || result.length <= LONGEST_RESULT) return detail;
+  return { ...detail, run: { ...detail.run, result: result.slice(0, RESULT_START), result_cut: true } };
+}
+
+async function openText(content: string, language: string): Promise<void> {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
+}
+
 function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInput, ResultsPage>): RunHost {
   const { page, input } = panel;
   const { executeCommand } = vscode.commands;
@@ -24,9 +41,14 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
   panel.own({ dispose: () => followers.remove(page) });
   sendChanges(live, panel, input.key);
 
+  async function resultOf(runId: string): Promise<string> {
+    const { result } = (await api.getRun(runId)).run;
+    return typeof result === 'string' ? result : JSON.stringify(result, null, 2);
+  }
+
   return {
     history: (query) => api.history(query),
-    getRun: (runId) => api.getRun(runId),
+    getRun: async (runId) => forPage(await api.getRun(runId)),
     follow: (runId) => followers.add(runId, page),
     unfollow: async (runId) => followers.remove(page, runId),
     markRead: (runIds) => api.markRead(runIds),
@@ -53,10 +75,9 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
       await api.setChatting(false);
     },
     openFile: async (path) => executeCommand('vscode.open', vscode.Uri.file(path)),
-    async openText(content, language) {
-      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
-    },
-    copy: async (text) => vscode.env.clipboard.writeText(text),
+    openText,
+    copyResult: async (runId) => vscode.env.clipboard.writeText(await resultOf(runId)),
+    openResult: async (runId) => openText(await resultOf(runId), 'plaintext'),
     showHistory: async () =>
       executeCommand('unprompted.showHistory', workflow ? { workflow } : { automation: input.key }),
     async edit() {
@@ -87,7 +108,7 @@ export function runPanels(shell: Shell): (runId: string) => Promise<void> {
 
   return async (runId) => {
     const { run, name } = await api.getRun(runId);
-    const input: RunInput = { page: 'run', key: run.key, runId, askedAt: Date.now() };
+    const input: RunInput = { page: 'run', key: run.key, name, anchor: anchorOf(run), askedAt: Date.now() };
     const panel = panels.open(input, name);
     Object.assign(panel.input, input);
     panel.view.title = name;

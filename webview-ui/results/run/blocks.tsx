@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { isObject, type Json } from '../../../src/schema/json.ts';
-import type { RunStatus, Verdict } from '../../../src/schema/run.ts';
+import type { Run, RunStatus, Verdict } from '../../../src/schema/run.ts';
 import { STATUS_LABELS } from '../../../src/schema/status-labels.ts';
 import { withoutMarks } from '../../../src/schema/webview/gist.ts';
 import { Icon, Link } from '../../controls/index.ts';
@@ -9,8 +9,9 @@ import { StatusIcon } from '../status.tsx';
 import { counted, oneLine, roughDuration } from '../text/format.ts';
 import { withoutCodes } from '../text/terminal.ts';
 import { resultStyle, type Block, type StepBlock, type ToolBlock } from './conversation.ts';
+import { host } from './host.ts';
 import { Message } from './message.tsx';
-import { Disclosure, Labelled, Markdown, Output, Value } from './parts.tsx';
+import { Cut, Disclosure, Labelled, Markdown, Output, Value } from './parts.tsx';
 
 /** A loop can have thousands of steps. The newest are drawn, and more on request. */
 const BLOCKS_AT_A_TIME = 200;
@@ -68,7 +69,17 @@ function BlockView({ block, live }: { block: Block; live: boolean }): JSX.Elemen
   }
 }
 
-export function Result({ result, blocks }: { result: Json; blocks: Block[] }): JSX.Element | null {
+export function RunResult({ run, blocks }: { run: Run; blocks: Block[] }): JSX.Element {
+  if (!run.result_cut) return <Result result={run.result} blocks={blocks} />;
+  return (
+    <Labelled label="Result">
+      <Value value={run.result} />
+      <Cut part="start" open={() => host.openResult(run.id)} />
+    </Labelled>
+  );
+}
+
+function Result({ result, blocks }: { result: Json; blocks: Block[] }): JSX.Element | null {
   const style = resultStyle(result, blocks);
   if (style === 'shown') return null;
   return (

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { DiffLine } from '../text/diff-lines.ts';
+import { host } from './host.ts';
 import { Cut } from './parts.tsx';
 
 const MOST_LINES = 1000;
@@ -35,7 +36,7 @@ export function DiffView({
           </div>
         ))}
       </div>
-      {cut && <Cut part="start" whole={asText} language="diff" />}
+      {cut && <Cut part="start" open={() => host.openText(asText(), 'diff')} />}
     </>
   );
 }

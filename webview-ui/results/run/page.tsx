@@ -2,7 +2,12 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { splitKey } from '../../../src/schema/identity.ts';
 import { isOver, type Run } from '../../../src/schema/run.ts';
-import type { ResultsPage, RunInput } from '../../../src/schema/webview/results.ts';
+import {
+  anchorOf,
+  type Anchor,
+  type ResultsPage,
+  type RunInput,
+} from '../../../src/schema/webview/results.ts';
 import { Banner, Button, IconButton, Link, useKept, usePageCalls } from '../../controls/index.ts';
 import { useTask } from '../hooks.ts';
 import { ErrorBanner } from '../status.tsx';
@@ -19,30 +24,32 @@ export function RunPage({ input }: { input: RunInput }): JSX.Element {
   usePageCalls<ResultsPage>({ show });
   return (
     <ThreadPage
-      key={`${shown.runId} ${shown.askedAt}`}
-      runId={shown.runId}
+      key={`${shown.anchor.id} ${shown.askedAt}`}
+      anchor={shown.anchor}
+      name={shown.name}
       saved={!splitKey(input.key).id.startsWith('drafts/')}
-      onShow={(runId) => show({ ...shown, runId })}
+      onShow={(run) => show({ ...shown, anchor: anchorOf(run) })}
     />
   );
 }
 
 interface ThreadProps {
-  runId: string;
+  anchor: Anchor;
+  name: string;
   /** False for a test run, which has no definition to edit or to run again. */
   saved: boolean;
-  onShow(runId: string): void;
+  onShow(run: Run): void;
 }
 
-function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
-  const thread = useThread(runId);
-  const { runs, name, newest } = thread;
+function ThreadPage({ anchor, name, saved, onShow }: ThreadProps): JSX.Element {
+  const thread = useThread(anchor);
+  const { runs, newest } = thread;
   const task = useTask();
-  const opened = runs.find(({ id }) => id === runId);
+  const opened = runs.find(({ id }) => id === anchor.id);
   const last = runs.at(-1);
   const streaming = runs.some((run) => !isOver(run));
   const { scroller, followEnd } = useScrollAnchor(
-    runId,
+    anchor.id,
     opened && opened === last && !isOver(opened),
     streaming,
   );
@@ -56,7 +63,7 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
 
   function started(run: Run): void {
     if (run.thread === last?.thread && !newest) followEnd();
-    else onShow(run.id);
+    else onShow(run);
   }
 
   return (
@@ -77,7 +84,7 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
       <main ref={scroller} tabIndex={0} aria-label="Conversation">
         <div class="thread">
           <ErrorBanner error={thread.error ?? task.error} />
-          {name !== undefined && !opened && !thread.error && (
+          {thread.loaded && !opened && !thread.error && (
             <Banner kind="info">
               This run has no record of its own any more. It was counted with like skips, or removed from the
               history.
@@ -93,7 +100,7 @@ function ThreadPage({ runId, saved, onShow }: ThreadProps): JSX.Element {
           ))}
           {newest && (
             <Banner kind="info">
-              This thread has gone on. <Link onClick={() => onShow(newest.id)}>Show its newest runs</Link>
+              This thread has gone on. <Link onClick={() => onShow(newest)}>Show its newest runs</Link>
             </Banner>
           )}
         </div>

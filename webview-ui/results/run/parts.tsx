@@ -3,7 +3,6 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Json } from '../../../src/schema/json.ts';
 import { KB } from '../../../src/schema/units.ts';
-import type { RunHost } from '../../../src/schema/webview/results.ts';
 import { Icon, Link } from '../../controls/index.ts';
 import { fieldsOf } from '../text/format.ts';
 import { renderMarkdown } from '../text/markdown.ts';
@@ -15,17 +14,10 @@ const LONGEST_MARKDOWN = 100 * KB;
 const LONGEST_FIELD = 2 * KB;
 const MOST_FIELDS = 200;
 
-interface CutProps {
-  part: 'start' | 'end';
-  whole(): string;
-  language?: Parameters<RunHost['openText']>[1];
-}
-
-export function Cut({ part, whole, language = 'plaintext' }: CutProps): JSX.Element {
+export function Cut({ part, open }: { part: 'start' | 'end'; open(): unknown }): JSX.Element {
   return (
     <p class="cut muted">
-      Only the {part} is shown.{' '}
-      <Link onClick={() => void host.openText(whole(), language)}>Open all of it in an editor</Link>
+      Only the {part} is shown. <Link onClick={open}>Open all of it in an editor</Link>
     </p>
   );
 }
@@ -35,7 +27,7 @@ export function Markdown({ text }: { text: string }): JSX.Element {
   return (
     <>
       <div class="markdown" dangerouslySetInnerHTML={{ __html: html }} />
-      {text.length > LONGEST_MARKDOWN && <Cut part="start" whole={() => text} language="markdown" />}
+      {text.length > LONGEST_MARKDOWN && <Cut part="start" open={() => host.openText(text, 'markdown')} />}
     </>
   );
 }
@@ -54,7 +46,9 @@ export function Output({ text, part = 'start' }: { text: string; part?: 'start' 
       <div class={`output from-${part}`} tabIndex={0}>
         <pre>{content}</pre>
       </div>
-      {text.length > LONGEST_OUTPUT && <Cut part={part} whole={() => withoutCodes(text)} />}
+      {text.length > LONGEST_OUTPUT && (
+        <Cut part={part} open={() => host.openText(withoutCodes(text), 'plaintext')} />
+      )}
     </div>
   );
 }
@@ -71,7 +65,12 @@ export function Fields({ fields, code }: { fields: [string, string][]; code?: bo
           </div>
         ))}
       </dl>
-      {cut && <Cut part="start" whole={() => fields.map((field) => field.join(': ')).join('\n')} />}
+      {cut && (
+        <Cut
+          part="start"
+          open={() => host.openText(fields.map((field) => field.join(': ')).join('\n'), 'plaintext')}
+        />
+      )}
     </>
   );
 }

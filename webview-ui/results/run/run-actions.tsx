@@ -32,7 +32,7 @@ export function RunActions({ run, saved, onStarted, result }: ActionsProps & { r
   const apply = (): void => task.start(() => host.applyFix(run.id).then(() => setFix('applied')));
   const copy = (): void =>
     task.start(async () => {
-      await host.copy(typeof result === 'string' ? result : JSON.stringify(result, null, 2));
+      await host.copyResult(run.id);
       setCopied(true);
     });
 

@@ -15,7 +15,7 @@ import {
   timeOf,
 } from '../text/format.ts';
 import { withoutCodes } from '../text/terminal.ts';
-import { Blocks, Result } from './blocks.tsx';
+import { Blocks, RunResult } from './blocks.tsx';
 import { ChangedFiles } from './changed-files.tsx';
 import { asReply, foldEntries } from './conversation.ts';
 import { RunActions, type ActionsProps } from './run-actions.tsx';
@@ -103,7 +103,7 @@ export function Turn(props: ActionsProps): JSX.Element {
         <ErrorBanner error={error} />
         {detail && <RunEvent run={run} event={detail.event} />}
         <Blocks blocks={blocks} live={run.status === 'running'} />
-        {detail?.run.status === 'ran' && <Result result={detail.run.result} blocks={blocks} />}
+        {detail?.run.status === 'ran' && <RunResult run={detail.run} blocks={blocks} />}
         <Explanation run={run} />
         {fileCount > 0 && <ChangedFiles run={run} changes={fileCount} />}
         {isOver(run) && (run.cause !== 'reply' || run.notified) && (

@@ -22,14 +22,15 @@ const formatsFor = (locale?: string): Formats => ({
 });
 
 // Making a format is slow, and a list formats thousands of times.
-let formats = formatsFor();
+let made: Formats | undefined;
+const formats = (): Formats => (made ??= formatsFor());
 
-export function setLocale(locale: string | undefined): void {
-  formats = formatsFor(locale);
+export function setLocale(locale: string): void {
+  made = formatsFor(locale);
 }
 
-export const formatNumber = (value: number): string => formats.number.format(value);
-export const fullTime = (iso: string): string => formats.full.format(new Date(iso));
+export const formatNumber = (value: number): string => formats().number.format(value);
+export const fullTime = (iso: string): string => formats().full.format(new Date(iso));
 
 export function counted(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -38,9 +39,9 @@ export function counted(count: number, noun: string): string {
 /** Says no more than it takes to tell the time apart from `beside`. */
 export function shortTime(iso: string, beside = new Date()): string {
   const time = new Date(iso);
-  if (time.toDateString() === beside.toDateString()) return formats.clock.format(time);
-  if (Math.abs(time.getTime() - beside.getTime()) > YEAR_IS_PLAIN) return formats.date.format(time);
-  return `${formats.day.format(time)}, ${formats.clock.format(time)}`;
+  if (time.toDateString() === beside.toDateString()) return formats().clock.format(time);
+  if (Math.abs(time.getTime() - beside.getTime()) > YEAR_IS_PLAIN) return formats().date.format(time);
+  return `${formats().day.format(time)}, ${formats().clock.format(time)}`;
 }
 
 /** To two units at most. */
