@@ -40,7 +40,7 @@ export class Automations {
     return this.managed.get(this.services.catalog.find('automation', ref).key)!;
   }
 
-  /** After the files, or anyone's hold on a workspace, or an approval or pause, may have changed. */
+  /** After the files, or anyone's hold on a workspace, may have changed. */
   reconcile(): void {
     const { catalog, events, queue, signal, owner } = this.services;
     if (signal.aborted) return;
@@ -67,6 +67,20 @@ export class Automations {
       void this.triggersStarted().then(() => signal.aborted || announceInterrupted(this.services));
   }
 
+  /** After these were approved, paused or resumed. */
+  refresh(chosen: ManagedAutomation[]): void {
+    const { events, queue, signal } = this.services;
+    if (signal.aborted) return;
+    // One that was removed meanwhile must not start its trigger again.
+    const present = chosen.filter((automation) => this.get(automation.source.key) === automation);
+    for (const automation of present) automation.update(automation.source, false);
+    events.emit(
+      'rowsChanged',
+      present.map(({ source }) => source.key),
+    );
+    queue.dispatchAll();
+  }
+
   async triggersStarted(): Promise<void> {
     await Promise.all(this.all().map(({ trigger }) => trigger?.started));
   }
@@ -75,8 +89,7 @@ export class Automations {
     const chosen = keys.flatMap((key) => this.managed.get(key) ?? []);
     await this.services.store.write(() => chosen.forEach((automation) => automation.setPaused(paused)));
     for (const automation of chosen) automation.rereadPaused();
-    this.reconcile();
-    this.services.events.emit('rowsChanged', keys);
+    this.refresh(chosen);
     // What the pause set off, such as skipping waiting runs, is stored before the user is answered.
     await this.services.store.synced();
   }

@@ -111,6 +111,5 @@ export async function approve(
   await services.store.write(() =>
     approvals.grant(Object.fromEntries(approval.files.map(({ path, after }) => [path, after!]))),
   );
-  services.automations.reconcile();
-  services.events.emit('rowsChanged', [source.key]);
+  services.automations.refresh([automation]);
 }

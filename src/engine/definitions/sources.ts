@@ -57,6 +57,9 @@ export class Sources {
   private readonly cacheFile: string;
   private readonly fromDisk = new Map<string, Known>();
   private readonly byFile = new Map<string, Known>();
+  /** By hash. A text that is imported or saved is asked for four times on its way into the catalog. */
+  private readonly inUse = new Map<string, WeakRef<Checked<unknown>>>();
+  private readonly collected = new FinalizationRegistry<string>((hash) => this.inUse.delete(hash));
   private cacheIsStale = false;
 
   constructor(home: string) {
@@ -92,7 +95,14 @@ export class Sources {
   }
 
   async check<Kind extends FileKind>(kind: Kind, text: string): Promise<Source<FileKinds[Kind]>> {
-    return { text, hash: hashOf(`${kind}\n${text}`), checked: (await reader()).readDefinition(kind, text) };
+    const hash = hashOf(`${kind}\n${text}`);
+    let checked = this.inUse.get(hash)?.deref();
+    if (!checked) {
+      checked = (await reader()).readDefinition(kind, text);
+      this.inUse.set(hash, new WeakRef(checked));
+      this.collected.register(checked, hash);
+    }
+    return { text, hash, checked } as Source<FileKinds[Kind]>;
   }
 
   saveCache(): void {
