@@ -80,7 +80,9 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
     };
   }
   if (spec.batch && cause === 'trigger' && !ofBatch && judgement) {
-    return { outcome: addToBatch(services, plan.automation, values, event.counts) ? 'batched' : 'full' };
+    // Its lists as `glob` narrowed them, without the values that every run has.
+    const item = Object.fromEntries(Object.keys(values).map((name) => [name, judgement.values[name]]));
+    return { outcome: addToBatch(services, plan.automation, item, event.counts) ? 'batched' : 'full' };
   }
 
   const ticket: Ticket = {

@@ -42,7 +42,7 @@ export class Queue {
 
   open(): void {
     this.load();
-    if (this.services.owner === 'brief') this.firstOwn = this.services.runs.blank('', 0).number;
+    if (this.services.owner === 'brief') this.firstOwn = this.services.runs.nextNumber;
     this.mode = 'open';
     this.dispatchAll();
   }

@@ -1,10 +1,9 @@
 import type { Run } from '../../schema/run.ts';
 import type { Services } from '../services.ts';
-import { INLINE_PART } from '../store/run-parts.ts';
 
 /**
  * If the automation's record before `skip` is a like skip, counts this one into it and gives it.
- * The shared record shows the newest detail and, where that is cheap, the newest event.
+ * The shared record shows the newest detail and event.
  */
 export function mergeSkip({ runs }: Services, skip: Run, eventJson?: string): Run | undefined {
   const like = runs.before(skip.key, skip.number);
@@ -13,7 +12,7 @@ export function mergeSkip({ runs }: Services, skip: Run, eventJson?: string): Ru
   const { detail, scheduled_for, finished_at } = skip;
   const merged = { ...like, detail, scheduled_for, finished_at, count: like.count + skip.count };
   runs.update(merged);
-  if (eventJson !== undefined && eventJson.length <= INLINE_PART) runs.parts.putEvent(merged, eventJson);
+  if (eventJson !== undefined) runs.replaceEvent({ ...skip, number: merged.number }, eventJson);
   return merged;
 }
 

@@ -5,7 +5,7 @@ import { isObject, type Json } from '../../schema/json.ts';
 import type { EventChoice, Preview, Subject } from '../../schema/rpc/runs.ts';
 import type { Run, Verdict } from '../../schema/run.ts';
 import type { Values } from '../../schema/template.ts';
-import { sampleValues } from '../../schema/value-names.ts';
+import { sampleValues, valueNamesOf } from '../../schema/value-names.ts';
 import { zoneOf } from '../../schema/zoned-time.ts';
 import { rootContextOf } from '../actions/context.ts';
 import { previewAction } from '../actions/perform.ts';
@@ -40,6 +40,14 @@ function eventFor({ runs, clock }: Services, plan: Plan, { runId, values = {} }:
   const base = past
     ? runs.parts.event(past)
     : { fired_at: new Date(clock.now()).toISOString(), ...sampleValues(plan.automation.spec) };
+  const groups = new Set(valueNamesOf(plan.automation.spec).map(({ name }) => name.split('.')[0]!));
+  const unknown = Object.keys(values).find((name) => !groups.has(name) && !(name in base));
+  if (unknown !== undefined) {
+    throw new UserError(
+      `This automation has no value "${unknown}". Its values start with ${[...groups].join(', ')}`,
+      'usage',
+    );
+  }
   return overlay(base, values) as Values;
 }
 

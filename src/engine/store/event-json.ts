@@ -1,4 +1,7 @@
-/** An event as it is stored. Most bring their payload twice, as text and parsed, and only the text is kept. */
+/**
+ * An event as it is stored. Most bring their payload twice, as text and parsed, and only the text is kept.
+ * So `parseOutsideJson` must go on reading all that it once accepted.
+ */
 import type { JsonObject } from '../../schema/json.ts';
 import type { Values } from '../../schema/template.ts';
 import { parseOutsideJson } from '../net/json.ts';

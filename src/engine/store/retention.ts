@@ -63,14 +63,16 @@ export function keepPruning(services: Services): void {
     prune(services).catch(services.report);
   }
 
-  events.on('runChanged', (run) => {
-    if (!isOver(run) || run.count > 1) return;
-    const { key } = run;
+  function countRecordOf(key: string): void {
     const count = (runsSince.get(key) ?? 0) + 1;
     const isDue = count >= Math.max(RUNS_BETWEEN_TRIMS, config.current.retention.runs / 2);
     runsSince.set(key, isDue ? 0 : count);
     if (isDue) clock.after(0, () => store.writeSoon(() => trim(services, key)));
     ended++;
+  }
+
+  events.on('runChanged', (run) => {
+    if (isOver(run) && run.count === 1) countRecordOf(run.key);
     if (added() - addedAtPruning < config.current.retention.disk / 10) return;
     addedAtPruning = added();
     cancel();

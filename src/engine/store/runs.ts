@@ -39,6 +39,10 @@ export class Runs {
     events.on('historyChanged', () => this.newest.clear());
   }
 
+  get nextNumber(): number {
+    return this.lastNumber + 1;
+  }
+
   /** A record that is not stored yet. */
   blank(key: string, now: number): Run {
     const number = ++this.lastNumber;
@@ -65,6 +69,12 @@ export class Runs {
     this.bytesAdded += addedBytes;
     if (this.newest.get(run.key)?.number === run.number) this.newest.set(run.key, run);
     this.events.emit('runChanged', run);
+  }
+
+  /** The event that it replaces is freed by the next sweep. */
+  replaceEvent(run: Run, eventJson: string): void {
+    this.parts.putEvent(run, eventJson);
+    this.bytesAdded += eventJson.length;
   }
 
   /** `where` is SQL over the columns of `runs`. */

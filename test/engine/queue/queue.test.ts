@@ -270,6 +270,10 @@ describe('Preview and replay', () => {
       'old',
       'Run by hand',
     ]);
+    await assert.rejects(
+      engine.api.preview({ ref: 'job' }, { values: { result: 1 } }),
+      /no value "result".*after/,
+    );
     assert.equal((await engine.history('job')).length, 1);
     await engine.write({ job: { ...job, only_when: [], do: echo('new') } });
     assert.equal(

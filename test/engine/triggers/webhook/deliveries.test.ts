@@ -139,6 +139,24 @@ describe('A webhook delivery', () => {
     assert.equal((await hook.send('{"action":"opened"}')).status, 409);
   });
 
+  it('shares the record of the like skip before it, which then holds its event, small or large', async () => {
+    const hook = await startWebhook(NAMED, { rest: { only_when: [{ value: 'text', equals: 'never' }] } });
+    for (const text of ['small', 'large '.repeat(1000), 'larger '.repeat(1000), 'small again']) {
+      await hook.send(text);
+      const [{ id }] = await hook.history('hook');
+      assert.equal((await hook.api.getRun(id)).event.text, text);
+    }
+  });
+
+  it('joins a batch with its lists as glob narrowed them', async () => {
+    const only_when = [{ value: 'webhook.body.files', glob: '*.pdf' }];
+    const hook = await startWebhook(NAMED, { rest: { only_when, batch: { every: '1h' } } });
+    await hook.send('{"files":["a.pdf","b.txt"]}');
+    const { event } = await hook.api.getRun((await hook.run('hook')).id);
+    assert.deepEqual(event.batch.items[0].webhook.body, { files: ['a.pdf'] });
+    assert.deepEqual(Object.keys(event.batch.items[0]), ['fired_at', 'webhook']);
+  });
+
   it('is limited to 60 a minute, which unsigned traffic does not use up', async () => {
     const time = fakeTime();
     const hook = await startWebhook(NAMED, { time });
