@@ -3,6 +3,8 @@ import { messageOf } from '../schema/errors.ts';
 export interface RunErrorDetails {
   /** The fault may pass by itself, as a dropped connection does, so the run may be tried again. */
   passing?: boolean;
+  /** Milliseconds that a server asked us to wait before that. */
+  retryAfter?: number;
   /** How the run ends; `failed` by default. */
   status?: 'failed' | 'skipped' | 'stopped';
   /** The end of what the action printed. */

@@ -72,10 +72,10 @@ async function send(settings: Settings, context: ActionContext): Promise<Outcome
   const output = masked.slice(0, OUTPUT_KEPT);
   log({ type: 'note', text: `Answered ${response.status} ${response.statusText}`.trim() });
   if (response.status >= 400) {
-    const { message, passing } = statusFault(response, services.clock.now());
+    const { message, passing, retryAfter } = statusFault(response, services.clock.now());
     if (output) log({ type: 'output', stream: 'stdout', text: output });
     const said = /^\s*(<|$)/.test(output) ? '' : `: ${shorten(output, 200)}`;
-    throw new RunError('http_error', message + said, { passing, output });
+    throw new RunError('http_error', message + said, { passing, retryAfter, output });
   }
   // Other requests are sent for their effect, which has happened.
   if (isBinary && request.method === 'GET')

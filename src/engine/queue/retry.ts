@@ -1,5 +1,6 @@
 import { DEFAULT_RETRY } from '../../schema/defaults.ts';
 import type { Retry } from '../../schema/files/action.ts';
+import { DAY } from '../../schema/units.ts';
 import type { RunError } from '../run-error.ts';
 
 /**
@@ -18,5 +19,8 @@ export function retryDelay(
   if (!asked && (!error.details.passing || hadEffects)) return undefined;
   if (attempt >= (retry.attempts ?? DEFAULT_RETRY.attempts)) return undefined;
   const delays = retry.after?.length ? retry.after : DEFAULT_RETRY.after;
-  return delays[Math.min(attempt, delays.length) - 1];
+  return Math.max(
+    delays[Math.min(attempt, delays.length) - 1]!,
+    Math.min(error.details.retryAfter ?? 0, DAY),
+  );
 }

@@ -16,6 +16,14 @@ async function runWith(body, action) {
 }
 
 describe('The http action', () => {
+  it('waits as long as Retry-After says before it tries again', async () => {
+    const { url } = await startServer(() => ({ status: 429, headers: { 'retry-after': '3600' } }));
+    const engine = await startEngine({ automations: { get: { when: BY_HAND, do: { http: { url } } } } });
+    await engine.api.runNow('get');
+    const { detail } = await until(async () => (await engine.history()).find(({ attempt }) => attempt === 2));
+    assert.match(detail, /trying again after 1h$/);
+  });
+
   it('encodes each value for its place, and gives the JSON that comes back', async () => {
     const server = await startServer(() => ({
       headers: { 'content-type': 'application/json' },
