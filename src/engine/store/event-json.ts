@@ -1,6 +1,6 @@
 /**
- * An event as it is stored. Most bring their payload twice, as text and parsed, and only the text is kept.
- * So `parseOutsideJson` must go on reading all that it once accepted.
+ * An event as it is stored: its values as JSON. Most bring their payload twice, as text and parsed. Then the
+ * text follows a line break, unescaped, and `parseOutsideJson` must go on reading all that it once accepted.
  */
 import type { JsonObject } from '../../schema/json.ts';
 import type { Values } from '../../schema/template.ts';
@@ -11,16 +11,16 @@ export type ValuePath = [group: string, name: string];
 export function packEvent(values: Values, parsedText?: ValuePath): string {
   if (!parsedText) return JSON.stringify(values);
   const [group, name] = parsedText;
-  return JSON.stringify({
-    ...values,
-    [group]: { ...(values[group] as JsonObject), [name]: null },
-    parsedText,
-  });
+  const rest = { ...values, text: parsedText, [group]: { ...(values[group] as JsonObject), [name]: null } };
+  return `${JSON.stringify(rest)}\n${values.text as string}`;
 }
 
-export function unpackEvent(json: string): Values {
-  const { parsedText, ...values } = JSON.parse(json) as Values & { parsedText?: ValuePath };
-  if (parsedText)
-    (values[parsedText[0]] as JsonObject)[parsedText[1]] = parseOutsideJson(values.text as string);
+export function unpackEvent(packed: string): Values {
+  const end = packed.indexOf('\n');
+  if (end < 0) return JSON.parse(packed) as Values;
+  const values = JSON.parse(packed.slice(0, end)) as Values;
+  const [group, name] = values.text as ValuePath;
+  values.text = packed.slice(end + 1);
+  (values[group] as JsonObject)[name] = parseOutsideJson(values.text);
   return values;
 }

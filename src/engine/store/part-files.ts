@@ -13,7 +13,9 @@ export const isPlace = (text: string): boolean => text.startsWith('@');
 export const fileOf = (place: string): string => place.slice(1, place.indexOf(' '));
 
 export class PartFiles {
-  private readonly unsynced = new Set<string>();
+  private unsynced = new Set<string>();
+  /** Their names are known to be on disk. */
+  private lastSynced = new Set<string>();
 
   constructor(
     store: Store,
@@ -25,8 +27,8 @@ export class PartFiles {
       // If a sync fails, the rows that need it are undone.
       store.willChange();
       for (const file of this.unsynced) appendFileSync(file, '', { mode: PRIVATE_FILE, flush: true });
-      syncFolder(folder);
-      this.unsynced.clear();
+      if ([...this.unsynced].some((file) => !this.lastSynced.has(file))) syncFolder(folder);
+      [this.lastSynced, this.unsynced] = [this.unsynced, new Set()];
     });
   }
 
@@ -62,6 +64,7 @@ export class PartFiles {
   }
 
   remove(name: string): void {
+    this.lastSynced.clear();
     rmSync(join(this.folder, name), { force: true });
   }
 }
