@@ -41,9 +41,13 @@ function askLoginShell(env: Environment, signal: AbortSignal): Promise<Environme
       if (outcome instanceof Error) reject(outcome);
       else resolve(outcome);
     };
+    const send = (name: NodeJS.Signals): void => {
+      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, name);
+    };
     const giveUp = (): void => {
-      if (child.pid && child.exitCode === null && child.signalCode === null)
-        process.kill(-child.pid, 'SIGKILL');
+      // Killed outright, a profile leaves its locks behind, and pyenv's then stalls every new terminal.
+      send('SIGHUP');
+      setTimeout(send, SECOND, 'SIGKILL').unref();
       settle(new Error(`${shell} did not answer within ${formatDuration(SHELL_DEADLINE)}`));
     };
     const deadline = setTimeout(giveUp, SHELL_DEADLINE);

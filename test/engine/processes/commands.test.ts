@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { node } from '../../support/engine.ts';
+import { BY_HAND, node, startEngine } from '../../support/engine.ts';
 import { tempFolder } from '../../support/folders.ts';
 import { runOne } from '../../support/runs.ts';
+import { until } from '../../support/until.ts';
 
 const onPosix = process.platform === 'win32' ? it.skip : it;
 const printArguments = 'console.log(JSON.stringify(process.argv.slice(1)))';
@@ -115,6 +116,18 @@ describe('Commands', () => {
         withShell(profile, { TERM: 'xterm', SHLVL: '1' }),
       );
       assert.equal(run.reason, 'not_started');
+    });
+
+    onPosix('let the profile clean up when the engine stops before it is done', async () => {
+      const { env } = withShell(`trap 'rm "$HERE/lock"' HUP; touch "$HERE/lock"; sleep 30`);
+      const engine = await startEngine({
+        automations: { job: { when: BY_HAND, do: { command: 'true' } } },
+        env,
+      });
+      await engine.api.runNow('job');
+      await until(() => existsSync(join(env.HERE, 'lock')));
+      await engine.stop();
+      await until(() => !existsSync(join(env.HERE, 'lock')));
     });
 
     onPosix('still run when the shell is broken', async () => {
