@@ -47,7 +47,8 @@ export interface PreviewPart {
 
 export interface RunsApi {
   history(query: HistoryQuery): Promise<Run[]>;
-  getRun(runId: string): Promise<RunDetail>;
+  /** `forPage` cuts a result of megabytes, which would hold up the thread that all extensions share. */
+  getRun(runId: string, options?: { forPage?: boolean }): Promise<RunDetail>;
   /** Like `getRun`; the entries that come after it go to this client's `entries`, until `unfollow`. */
   follow(runId: string): Promise<RunDetail>;
   unfollow(runId: string): Promise<void>;

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../schema/errors.ts';
 import type { Fix } from '../../schema/rpc/authoring.ts';
-import { isOver, type RunDetail } from '../../schema/run.ts';
-import { KB, MB } from '../../schema/units.ts';
+import { isOver } from '../../schema/run.ts';
 import {
   anchorOf,
   workflowOfRun,
@@ -15,17 +14,6 @@ import type { Panel } from '../webview/panel.ts';
 import { Panels } from '../webview/panels.ts';
 import { sendChanges } from './changes.ts';
 import { Followers } from './followers.ts';
-
-/** A transcript keeps this much output, so a longer result is not one that the page shows already. */
-const LONGEST_RESULT = 2 * MB;
-const RESULT_START = 16 * KB;
-
-/** Passing megabytes on would hold up the thread that all extensions share. */
-function forPage(detail: RunDetail): RunDetail {
-  const { result } = detail.run;
-  if (typeof result !== 'string' || result.length <= LONGEST_RESULT) return detail;
-  return { ...detail, run: { ...detail.run, result: result.slice(0, RESULT_START), result_cut: true } };
-}
 
 async function openText(content: string, language: string): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
@@ -48,7 +36,7 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
 
   return {
     history: (query) => api.history(query),
-    getRun: async (runId) => forPage(await api.getRun(runId)),
+    getRun: (runId) => api.getRun(runId, { forPage: true }),
     follow: (runId) => followers.add(runId, page),
     unfollow: async (runId) => followers.remove(page, runId),
     markRead: (runIds) => api.markRead(runIds),
@@ -107,7 +95,7 @@ export function runPanels(shell: Shell): (runId: string) => Promise<void> {
   });
 
   return async (runId) => {
-    const { run, name } = await api.getRun(runId);
+    const { run, name } = await api.getRun(runId, { forPage: true });
     const input: RunInput = { page: 'run', key: run.key, name, anchor: anchorOf(run), askedAt: Date.now() };
     const panel = panels.open(input, name);
     Object.assign(panel.input, input);
