@@ -11,9 +11,20 @@ import { serverProblem, serversIn } from '../tools/mcp-settings.ts';
 import type { AutomationDefinition } from './definition.ts';
 import type { Shelves } from './shelves.ts';
 
+interface SecretUse {
+  name: string;
+  runAs?: string;
+  path: Finding['path'];
+}
+
 /** An automation together with the workflows and agents that it names, worked out once per edit, when asked. */
 export class Plan {
-  private readonly known: Partial<{ uses: Uses; faults: Finding[]; readsPrevious: boolean }> = {};
+  private readonly known: Partial<{
+    uses: Uses;
+    faults: Finding[];
+    secretUses: SecretUse[];
+    readsPrevious: boolean;
+  }> = {};
 
   constructor(
     readonly automation: AutomationDefinition,
@@ -31,6 +42,10 @@ export class Plan {
     return (this.known.faults ??= checkLinks(spec, scope, this.shelves.shelf));
   }
 
+  get secretUses(): SecretUse[] {
+    return (this.known.secretUses ??= findSecretUses(this));
+  }
+
   /** Whether any of it reads `previous`, which costs a query. */
   get readsPrevious(): boolean {
     const { workflow, agent } = this.shelves.shelf;
@@ -42,11 +57,7 @@ export class Plan {
   }
 }
 
-/** The secrets that a plan reads, each under the name that it would be read by. */
-export function secretsOf(
-  { automation, uses }: Plan,
-  { secrets }: Services,
-): { name: string; path: Finding['path'] }[] {
+function findSecretUses({ automation, uses }: Plan): SecretUse[] {
   const { when, only_when: conditions, do: action } = automation.spec;
   const ofTrigger = [
     ...secretsIn(when),
@@ -54,17 +65,20 @@ export function secretsOf(
   ];
   return [
     ...ofTrigger.map((name) => ({ name, path: ['when'] })),
-    ...secretsIn(conditions).map((name) => ({
-      name: secrets.nameFor(name, action?.run_as),
-      path: ['only_when'],
-    })),
-    ...uses.actions.flatMap((used) =>
-      secretsIn({ ...used.action, steps: undefined }).map((name) => ({
-        name: secrets.nameFor(name, used.action.run_as ?? action?.run_as),
-        path: used.path,
+    ...secretsIn(conditions).map((name) => ({ name, runAs: action?.run_as, path: ['only_when'] })),
+    ...uses.actions.flatMap(({ action: used, path }) =>
+      secretsIn({ ...used, steps: undefined }).map((name) => ({
+        name,
+        runAs: used.run_as ?? action?.run_as,
+        path,
       })),
     ),
   ];
+}
+
+/** The secrets that a plan reads, each under the name that it would be read by. */
+export function secretsOf({ secretUses }: Plan, { secrets }: Services): SecretUse[] {
+  return secretUses.map(({ name, runAs, path }) => ({ name: secrets.nameFor(name, runAs), path }));
 }
 
 function serverObstacles({ automation, uses, shelves }: Plan, services: Services): Finding[] {

@@ -22,6 +22,8 @@ export class Runs {
   private lastNumber: number;
   /** Each automation's newest record, where that is known. A flood of skips asks for it with each event. */
   private readonly newest = new Map<string, Run>();
+  /** Likewise the newest that is over, which a listing asks of every automation. */
+  private readonly newestOver = new Map<string, Run | undefined>();
   /** By all runs, since the store was opened. */
   bytesAdded = 0;
   readonly rows: RunRows;
@@ -35,8 +37,9 @@ export class Runs {
     this.rows = new RunRows(store);
     this.lastNumber = this.rows.value<number | null>('SELECT max(number) FROM runs') ?? 0;
     this.parts = new RunParts(store, this.rows, home, this.lastNumber);
-    store.on('rolledBack', () => this.newest.clear());
-    events.on('historyChanged', () => this.newest.clear());
+    const forget = (): void => [this.newest, this.newestOver].forEach((known) => known.clear());
+    store.on('rolledBack', forget);
+    events.on('historyChanged', forget);
   }
 
   get nextNumber(): number {
@@ -68,6 +71,7 @@ export class Runs {
     changes.addedBytes += addedBytes;
     this.bytesAdded += addedBytes;
     if (this.newest.get(run.key)?.number === run.number) this.newest.set(run.key, run);
+    this.newestOver.delete(run.key);
     this.events.emit('runChanged', run);
   }
 
@@ -123,7 +127,12 @@ export class Runs {
   }
 
   lastOver(key: string): Run | undefined {
-    return this.select('key = ? AND ticket IS NULL ORDER BY number DESC LIMIT 1', key)[0];
+    if (!this.newestOver.has(key))
+      this.newestOver.set(
+        key,
+        this.select('key = ? AND ticket IS NULL ORDER BY number DESC LIMIT 1', key)[0],
+      );
+    return this.newestOver.get(key);
   }
 
   /** With all of its result. */
