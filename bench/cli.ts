@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { BY_HAND } from '../test/support/engine.ts';
 import { tempFolder, writeFiles } from '../test/support/folders.ts';
@@ -27,7 +28,8 @@ for (const count of SIZES) {
   await fillHistory(home, count * 10);
   for (let n = 0; n < count; n++) writeFiles(home, { [`automations/report-${n}.yaml`]: yearly(n) });
   await serve(home);
-  for (const line of ['--version', 'list', 'list --json', 'history', 'check', 'run quick --wait'])
+  note('node -e 0', median(await repeat(7, () => timed(() => spawnSync(process.execPath, ['-e', '0'])))));
+  for (const line of ['list', 'list --json', 'history', 'check', 'run quick --wait'])
     note(line, median(await repeat(7, () => timeOf(home, line.split(' ')))));
   const file = join(tempFolder(), 'export.yaml');
   note('export', await timeOf(home, ['export', '--output', file]));

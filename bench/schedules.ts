@@ -3,7 +3,7 @@ import { tempFolder } from '../test/support/folders.ts';
 import { serve } from '../test/support/processes.ts';
 import { until } from '../test/support/until.ts';
 import { idleSchedules } from './lib/contenders.ts';
-import { cleanUp, cpuTimeOf, heading, median, percentile, row } from './lib/measure.ts';
+import { cleanUp, cpuTimeOf, heading, median, percentile, repeat, row } from './lib/measure.ts';
 
 const lateness = (runs, field) => runs.map((run) => Date.parse(run[field]) - Date.parse(run.scheduled_for));
 const many = (count, automation) =>
@@ -12,10 +12,13 @@ const many = (count, automation) =>
 heading('Work', 'Measured', 'Target');
 {
   const { api, child } = await serve(tempFolder(idleSchedules()));
-  await sleep(15_000);
-  const before = cpuTimeOf(child.pid);
-  await sleep(30_000);
-  row('CPU a second, idle with 1,000 schedules, ms', (cpuTimeOf(child.pid) - before) / 30, 'under 1');
+  // The median leaves out the start, and the garbage collection that follows it.
+  const idle = await repeat(7, async () => {
+    const before = cpuTimeOf(child.pid);
+    await sleep(10_000);
+    return (cpuTimeOf(child.pid) - before) / 10;
+  });
+  row('CPU a second, idle with 1,000 schedules, ms', median(idle), 'under 1');
   await api.save({
     scope: 'home',
     id: 'tick',

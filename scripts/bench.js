@@ -11,11 +11,12 @@ const unknown = chosen.find((name) => !all.includes(name));
 if (unknown) fail(`There is no benchmark "${unknown}". Choose from: ${all.join(', ')}`);
 
 await installAndBuild();
-const node = provideNode22();
 console.log(
-  `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}`,
+  `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}, Node ${process.version}`,
 );
 for (const name of chosen) {
   console.log(`\n## ${name}\n`);
+  // Node-RED needs Node 22, and both sides run on the same one.
+  const node = name === 'node-red' ? provideNode22() : process.execPath;
   if (!(await succeeds(node, ['--import', 'tsx/esm', `bench/${name}.ts`]))) process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { mochaHooks } from '../../test/support/cleanup.ts';
 
 /** Ends the processes and removes the folders that the test helpers made. */
@@ -36,8 +36,9 @@ export function privateMemoryOf(pid) {
 
 /** CPU time so far in milliseconds, over all of its threads. Linux only. */
 export function cpuTimeOf(pid) {
-  const [utime, stime] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-  return (Number(utime) + Number(stime)) * 10;
+  return readdirSync(`/proc/${pid}/task`)
+    .map((thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10))
+    .reduce((sum, nanoseconds) => sum + nanoseconds / 1e6, 0);
 }
 
 export const figure = (value) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
