@@ -34,7 +34,8 @@ heading('Work', 'Measured', 'Target');
   await cleanUp();
 }
 
-for (const count of [1000, 10_000]) {
+/** In a fresh engine, whose code is still cold. */
+async function untilAllQueued(count) {
   // Each has a pattern of its own, so none can use what was worked out for another.
   const cron = (n) => `* * * * 0-6,${n.toString(7).replaceAll(/\B/g, ',')}`;
   const { api } = await serve(
@@ -48,10 +49,14 @@ for (const count of [1000, 10_000]) {
       [await api.history({ limit: count })].find((all) => all.at(-1)?.scheduled_for === slot.toISOString()),
     50_000,
   );
-  row(
-    `${count.toLocaleString('en')} schedules due at once, until the last is queued, ms`,
-    Math.max(...lateness(runs, 'queued_at')),
-    count === 1000 ? 'under 100' : '',
-  );
   await cleanUp();
+  return Math.max(...lateness(runs, 'queued_at'));
 }
+
+const times = await repeat(5, () => untilAllQueued(1000));
+row(
+  '1,000 due at once, until the last is queued, median and worst of 5, ms',
+  `${median(times)} and ${percentile(times, 1)}`,
+  'under 100',
+);
+row('10,000 due at once, ms', await untilAllQueued(10_000), '');
