@@ -119,7 +119,8 @@ const bundles = Promise.all([
     ...common,
     entryPoints: {
       form: 'webview-ui/form/main.tsx',
-      results: 'webview-ui/results/main.tsx',
+      history: 'webview-ui/results/history/main.tsx',
+      run: 'webview-ui/results/run/main.tsx',
       guide: 'webview-ui/guide/main.tsx',
     },
     outdir: 'dist/webview',

@@ -71,7 +71,7 @@ export async function longestBlock(window, work) {
 /** From the arrival of the history's script to its first rows being in the page and laid out. */
 export function timeToRows(page) {
   return page.locator('body').evaluate(() => {
-    const script = performance.getEntriesByType('resource').find(({ name }) => name.includes('results.js'));
+    const script = performance.getEntriesByType('resource').find(({ name }) => name.includes('history.js'));
     return performance.getEntriesByName('rows drawn')[0].startTime - script.responseEnd;
   });
 }

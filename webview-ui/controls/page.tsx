@@ -43,12 +43,10 @@ export function hostCalls<Host>(): Host {
 }
 
 /** Draws the page with what its panel was opened with. */
-export async function mount<Input>(
-  draw: (input: Input) => JSX.Element | Promise<JSX.Element>,
-): Promise<void> {
+export async function mount<Input>(draw: (input: Input) => JSX.Element): Promise<void> {
   state.input = await calls.ready();
   editor.setState(state);
-  render(await draw(state.input as Input), document.getElementById('root')!);
+  render(draw(state.input as Input), document.getElementById('root')!);
 }
 
 /** Handles the panel's calls to the page while the component is drawn. */

@@ -8,7 +8,6 @@ import type { Entry, Run, RunDetail } from '../run.ts';
 export type HistoryScope = Pick<HistoryQuery, 'automation' | 'workflow' | 'agent'>;
 
 export interface HistoryInput {
-  page: 'history';
   scope: HistoryScope;
   /** The name of what the scope names. */
   name?: string;
@@ -21,7 +20,6 @@ export const anchorOf = ({ id, key, thread, number }: Anchor): Anchor => ({ id, 
 
 /** The runs of one automation share a panel. */
 export interface RunInput {
-  page: 'run';
   key: string;
   name: string;
   anchor: Anchor;
@@ -32,6 +30,7 @@ export interface RunInput {
 export type NamedRun = Run & { name: string };
 
 export interface HistoryHost {
+  /** Within the panel's scope. */
   history(query: HistoryQuery): Promise<NamedRun[]>;
   openRun(runId: string): Promise<void>;
   /** Runs the automation or workflow that the panel is about. */

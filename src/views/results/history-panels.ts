@@ -25,7 +25,7 @@ export function historyPanels(
 
   const panels = new Panels<HistoryInput, HistoryHost, ResultsPage>(context, {
     type: 'unprompted.history',
-    bundle: 'results',
+    bundle: 'history',
     icon: 'history',
     identity: ({ scope }) => JSON.stringify(scope),
     attach(panel) {
@@ -33,7 +33,7 @@ export function historyPanels(
       sendChanges(live, panel, automation);
       return {
         history: async (query) =>
-          (await searchHistory(api, live.rows.values(), query)).map((run) =>
+          (await searchHistory(api, live.rows.values(), { ...query, ...panel.input.scope })).map((run) =>
             Object.assign(run, { name: nameOfAutomation(run.key) }),
           ),
         openRun,
@@ -47,6 +47,6 @@ export function historyPanels(
 
   return async (scope) => {
     const name = await nameOf(scope);
-    panels.open({ page: 'history', scope, name }, name ? `History: ${name}` : 'History');
+    panels.open({ scope, name }, name ? `History: ${name}` : 'History');
   };
 }

@@ -88,7 +88,7 @@ export function runPanels(shell: Shell): (runId: string) => Promise<void> {
   );
   const panels = new Panels<RunInput, RunHost, ResultsPage>(context, {
     type: 'unprompted.run',
-    bundle: 'results',
+    bundle: 'run',
     icon: 'comment-discussion',
     identity: ({ key }) => key,
     attach: (panel) => attach(shell, followers, panel),
@@ -96,7 +96,7 @@ export function runPanels(shell: Shell): (runId: string) => Promise<void> {
 
   return async (runId) => {
     const { run, name } = await api.getRun(runId, { forPage: true });
-    const input: RunInput = { page: 'run', key: run.key, name, anchor: anchorOf(run), askedAt: Date.now() };
+    const input: RunInput = { key: run.key, name, anchor: anchorOf(run), askedAt: Date.now() };
     const panel = panels.open(input, name);
     Object.assign(panel.input, input);
     panel.view.title = name;

@@ -6,7 +6,7 @@ import { Panel } from './panel.ts';
 export interface PanelKind<Input, Host, Page> {
   /** The webview type, such as `unprompted.form`. */
   type: string;
-  /** The folder in webview-ui/ whose bundle draws the page. */
+  /** The bundle that draws the page. */
   bundle: string;
   /** A codicon's name. */
   icon: string;

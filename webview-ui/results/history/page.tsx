@@ -29,7 +29,7 @@ export function HistoryPage({ input: { scope, name } }: { input: HistoryInput })
   const [filter, setFilter] = useKept<Filter>('filter', 'all');
   const [typed, setTyped] = useKept('search', '');
   const search = useSettled(typed.trim(), TYPING_PAUSE);
-  const history = useHistory({ ...scope, ...FILTERS[filter].query, search });
+  const history = useHistory({ ...FILTERS[filter].query, search: search || undefined });
   const task = useTask();
   const open = (runId: string): void => task.start(() => host.openRun(runId));
   const narrowed = filter !== 'all' || search !== '';

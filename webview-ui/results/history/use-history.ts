@@ -25,6 +25,19 @@ export interface History extends Loaded {
   setAtTop(atTop: boolean): void;
 }
 
+let unfiltered: Promise<NamedRun[]> | undefined;
+
+/** So that the first rows are on their way while the page is set up. */
+export function askAhead(): void {
+  unfiltered = host.history({ limit: FIRST_PAGE });
+}
+
+function firstPage(query: Omit<HistoryQuery, 'limit'>): Promise<NamedRun[]> {
+  const asked = JSON.stringify(query) === '{}' ? unfiltered : undefined;
+  unfiltered = undefined;
+  return asked ?? host.history({ ...query, limit: FIRST_PAGE });
+}
+
 export function useHistory(query: Omit<HistoryQuery, 'limit'>): History {
   const key = JSON.stringify(query);
   const [loaded, setLoaded] = useState<Loaded>({ runs: [], complete: false });
@@ -32,7 +45,7 @@ export function useHistory(query: Omit<HistoryQuery, 'limit'>): History {
 
   const reload = useReloading(key, async (signal) => {
     state.stale = false;
-    const page = await host.history({ ...query, limit: FIRST_PAGE }).then(
+    const page = await firstPage(query).then(
       (runs) => ({ runs, complete: runs.length < FIRST_PAGE }),
       (error: unknown) => ({ runs: [], complete: true, error: messageOf(error) }),
     );
