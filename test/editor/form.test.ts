@@ -313,10 +313,15 @@ describe('the automation form', () => {
     const form = await create({ text: 'when: { folder: { path: "" } }\n' });
     await form.region('When').getByRole('button', { name: 'Browse…' }).click();
     const box = editor.window.page.locator('.quick-input-widget input[type=text]');
-    await until(async () => (await box.inputValue()) !== '');
-    await box.fill(join(editor.workspace, 'inbox', sep));
+    const inbox = join(editor.workspace, 'inbox', sep);
+    // While the dialog lists a folder it drops clicks, and then it overwrites what was typed.
     await editor.window.quickPickRows().filter({ hasText: '..' }).waitFor();
-    await editor.window.page.getByRole('button', { name: 'Choose Folder' }).click();
+    await until(async () => {
+      if (!(await box.isVisible())) return true;
+      if ((await box.inputValue()) !== inbox) await box.fill(inbox, { timeout: 1000 });
+      else await editor.window.page.getByRole('button', { name: 'Choose Folder' }).click({ timeout: 1000 });
+      return false;
+    });
     await until(async () => (await form.field('Folder').inputValue()).endsWith('inbox'));
     await form.choose('Trigger', 'A webhook');
     await form.choose('Sender', 'Stripe');
