@@ -90,6 +90,8 @@ export class Automations {
     await this.services.store.write(() => chosen.forEach((automation) => automation.setPaused(paused)));
     for (const automation of chosen) automation.rereadPaused();
     this.refresh(chosen);
+    // What happens once the user is answered must not count as part of a resumed trigger's baseline.
+    await Promise.all(chosen.map(({ trigger }) => trigger?.started));
     // What the pause set off, such as skipping waiting runs, is stored before the user is answered.
     await this.services.store.synced();
   }
