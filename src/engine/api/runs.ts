@@ -4,21 +4,21 @@ import { offline } from '../../schema/rpc/calls.ts';
 import type { Listener } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery, RunsApi } from '../../schema/rpc/runs.ts';
 import { isOver, type Run, type RunDetail } from '../../schema/run.ts';
-import { KB, MB } from '../../schema/units.ts';
+import { KB } from '../../schema/units.ts';
 import { runAgain, runNow, runWorkflow } from '../queue/by-hand.ts';
 import { stopRuns } from '../queue/stop.ts';
+import { OUTPUT_LIMIT } from '../queue/transcript.ts';
 import type { Services } from '../services.ts';
 import { sendEntries } from './updates.ts';
 
 const trial = (): Promise<typeof import('../queue/trial.ts')> => import('../queue/trial.ts');
 
-/** A transcript keeps this much output, so a longer result is not one that the page shows already. */
-const LONGEST_ON_PAGE = 2 * MB;
 const START_ON_PAGE = 16 * KB;
 
+/** A result longer than a transcript keeps is not one that the page shows already. */
 function cutForPage(run: Run): Run {
   const { result } = run;
-  if (typeof result !== 'string' || result.length <= LONGEST_ON_PAGE) return run;
+  if (typeof result !== 'string' || result.length <= OUTPUT_LIMIT) return run;
   return { ...run, result: result.slice(0, START_ON_PAGE), result_cut: true };
 }
 

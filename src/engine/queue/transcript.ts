@@ -6,7 +6,7 @@ import type { Services } from '../services.ts';
 import { INLINE_PART, parseEntries } from '../store/run-parts.ts';
 
 /** Of what a run prints, this much is kept in its transcript. */
-const OUTPUT_LIMIT = 2 * MB;
+export const OUTPUT_LIMIT = 2 * MB;
 const SPILL_AT = 64 * KB;
 const SPILL_AFTER = 500;
 
