@@ -93,7 +93,7 @@ await mkdir('dist/schemas', { recursive: true });
 const bundles = Promise.all([
   build({
     ...node,
-    entryPoints: { extension: 'src/extension.ts' },
+    entryPoints: { extension: 'src/extension.ts', spawner: 'src/engine/processes/spawner-main.ts' },
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',

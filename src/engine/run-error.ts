@@ -27,8 +27,8 @@ export class RunError extends Error {
 }
 
 /** Whatever was thrown after an abort counts as that abort. */
-export function asRunError(error: unknown, signal: AbortSignal): RunError {
-  const reason = signal.reason as RunError | undefined;
+export function asRunError(error: unknown, signal?: AbortSignal): RunError {
+  const reason = signal?.reason as RunError | undefined;
   // An action may pass the abort on with more to say, such as what it had printed.
   if (error instanceof RunError && (!reason || reason.reason === error.reason)) return error;
   return reason ?? new RunError('error', messageOf(error));

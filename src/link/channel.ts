@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { Lines } from '../schema/lines.ts';
 import { offline } from '../schema/rpc/calls.ts';
 import { KB, MB } from '../schema/units.ts';
 
@@ -9,7 +10,7 @@ const LONGEST_MESSAGE = 256 * MB;
 export class Channel {
   readonly closed: Promise<void>;
   private longest = LONGEST_GREETING;
-  private partial = '';
+  private readonly lines = new Lines();
   private readonly unread: unknown[] = [];
   private receiver: ((message: unknown) => void) | undefined;
 
@@ -54,10 +55,7 @@ export class Channel {
   }
 
   private take(text: string): void {
-    const lines = text.split('\n');
-    lines[0] = this.partial + lines[0];
-    this.partial = lines.pop()!;
-    for (const line of lines) {
+    for (const line of this.lines.take(text)) {
       let message: unknown;
       try {
         message = JSON.parse(line);
@@ -67,6 +65,6 @@ export class Channel {
       if (this.receiver) this.receiver(message);
       else this.unread.push(message);
     }
-    if (this.partial.length > this.longest) this.socket.destroy();
+    if (this.lines.partial.length > this.longest) this.socket.destroy();
   }
 }

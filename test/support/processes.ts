@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { connectToHome } from '../../src/link/connection.ts';
@@ -7,6 +7,9 @@ import { afterTest } from './cleanup.ts';
 import { until } from './until.ts';
 
 export const CLI = join(import.meta.dirname, '../../dist/cli.js');
+
+export const isAlive = (pid) =>
+  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 
 /** Starts the built CLI as a real process, which is killed after the test. */
 export function startCli(home, args, { env = {}, cwd = home, input = undefined } = {}) {

@@ -7,7 +7,7 @@ const ASK_FOR = 700;
 const GIVE_UP_AFTER = 1400;
 const LOOK_EVERY = 25;
 
-function send(pid: number, signal: NodeJS.Signals): void {
+export function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {

@@ -11,7 +11,7 @@ const SHELL_DEADLINE = 5 * SECOND;
 const WITHHELD =
   /^(ELECTRON_RUN_AS_NODE|VSCODE_.*|UNPROMPTED_(SECRET_.*|API_KEY|RUN_ID|CHILD_ID)|PWD|OLDPWD|_)$/i;
 
-function withoutWithheld(env: NodeJS.ProcessEnv): Environment {
+export function withoutWithheld(env: NodeJS.ProcessEnv): Environment {
   return Object.fromEntries(
     Object.entries(env).filter(([name, value]) => value !== undefined && !WITHHELD.test(name)),
   ) as Environment;

@@ -3,7 +3,9 @@
  * first instant. And each that lasts is recorded with its start time, for where variables are cleared
  * or can't be read.
  */
+import { realpathSync } from 'node:fs';
 import type { Cancel } from '../clock.ts';
+import { hashOf } from '../disk.ts';
 import type { Services } from '../services.ts';
 import { ENGINE, State } from '../store/state.ts';
 import type { Birth, ProcessInfo } from './table.ts';
@@ -16,6 +18,9 @@ interface ChildRecord extends Birth {
 }
 
 const recordsOf = ({ store }: Services): State => new State(store, ENGINE, 'children');
+
+/** A spawner bears this in place of a child's id. It may yet start what its dead engine had asked for. */
+export const spawnerMark = ({ home }: Services): string => hashOf(realpathSync(home));
 
 /** Keeps a record of a child until the function that it gives is called. */
 export function recordChild(
@@ -43,9 +48,11 @@ export async function endLeftovers(services: Services, runIds: string[]): Promis
   const { UNPROMPTED_RUN_ID: ownRun, UNPROMPTED_CHILD_ID: ownChild } = services.env;
   const runs = new Set<string | undefined>(runIds.filter((id) => id !== ownRun));
   const children = new Map<string | undefined, ChildRecord>(records.filter(([id]) => id !== ownChild));
+  const spawner = spawnerMark(services);
   const isOurs = (info: ProcessInfo, all: ProcessInfo[]): boolean =>
     runs.has(info.runId) ||
     children.has(info.childId) ||
+    info.childId === spawner ||
     [...children].some(
       ([childId, record]) =>
         info.group === record.pid &&

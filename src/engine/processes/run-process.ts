@@ -1,19 +1,20 @@
-import type { Socket } from 'node:net';
-import { MB, SECOND } from '../../schema/units.ts';
+import { MB } from '../../schema/units.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
-import { startChild, type ChildOptions, type Exit } from './child.ts';
+import { startChild, type ChildOptions } from './child.ts';
 import { OutputTail } from './output-tail.ts';
+import type { Exit, OnOutput } from './spawn.ts';
+import { Spawner } from './spawner.ts';
 
 export const STDOUT_LIMIT = 16 * MB;
-/** How long after a program's exit its output is still read, if something that it started holds the pipes. */
-const LINGER = SECOND;
+/** For the last output of a tree that was ended, if something that escaped still holds its pipes. */
+const LAST_WORDS = 50;
 
 export interface ProcessOptions extends ChildOptions {
   stdin?: string;
   /** How many characters of standard output to keep. */
   limit?: number;
-  onOutput?(stream: 'stdout' | 'stderr', text: string): void;
+  onOutput?: OnOutput;
 }
 
 export interface Finished extends Exit {
@@ -32,45 +33,41 @@ export interface Finished extends Exit {
  * then its reason is thrown, with what was printed.
  */
 export async function runProcess(services: Services, options: ProcessOptions): Promise<Finished> {
-  const { stdin, signal, limit = STDOUT_LIMIT } = options;
-  const { process: child, exited, end } = await startChild(services, options, stdin ? 'pipe' : 'ignore');
-  if (stdin) child.stdin.end(stdin);
+  const { stdin = '', signal, limit = STDOUT_LIMIT } = options;
   const { mask } = services.secrets;
   const kept = { stdout: '', stderr: new OutputTail(mask), output: new OutputTail(mask), cut: false };
-  for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].setEncoding('utf8').on('data', (text: string) => {
-      kept.output.add(text);
-      if (stream === 'stderr') kept.stderr.add(text);
-      else if (!kept.cut) kept.cut = (kept.stdout += text).length > limit;
-      options.onOutput?.(stream, text);
-    });
-  }
+  let listening = true;
+  const onOutput: OnOutput = (stream, text) => {
+    if (!listening) return;
+    kept.output.add(text);
+    if (stream === 'stderr') kept.stderr.add(text);
+    else if (!kept.cut) kept.cut = (kept.stdout += text).length > limit;
+    options.onOutput?.(stream, text);
+  };
+  const { exited, over, end } = await startChild(services, options, (launch) =>
+    services.shared(Spawner).spawn(launch, stdin, onOutput),
+  );
 
-  let linger: NodeJS.Timeout | undefined;
   let abort!: () => void;
-  const leftRunning = await new Promise<boolean>((resolve) => {
-    abort = (): void => void end().then(() => setImmediate(resolve, false));
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    child.on('close', () => resolve(false));
-    // The immediate lets a busy engine read what is in the pipes first.
-    child.on('exit', () => (linger = setTimeout(() => setImmediate(resolve, true), LINGER)));
+  const aborted = new Promise<never>((_, reject) => {
+    abort = (): void => void end().then(() => setTimeout(reject, LAST_WORDS));
   });
-  clearTimeout(linger);
-  signal.removeEventListener('abort', abort);
-  // The pipes stay open and drained, so a background process is not ended by its next line of output.
-  for (const pipe of [child.stdout, child.stderr] as Socket[]) {
-    if (!pipe.destroyed) pipe.removeAllListeners('data').resume().unref();
-  }
-
-  const output = kept.output.text;
-  if (signal.aborted) {
+  if (signal.aborted) abort();
+  signal.addEventListener('abort', abort);
+  try {
+    const { leftRunning } = await Promise.race([over, aborted]);
+    signal.throwIfAborted();
+    const { cut, stderr, output } = kept;
+    const stdout = kept.stdout.slice(0, limit);
+    return { ...(await exited), stdout, cut, stderr: stderr.text, output: output.text, leftRunning };
+  } catch (error) {
     await end();
-    const reason: unknown = signal.reason;
+    const reason: unknown = signal.reason ?? error;
     throw reason instanceof RunError
-      ? new RunError(reason.reason, reason.message, { ...reason.details, output })
+      ? new RunError(reason.reason, reason.message, { ...reason.details, output: kept.output.text })
       : reason;
+  } finally {
+    listening = false;
+    signal.removeEventListener('abort', abort);
   }
-  const stdout = kept.stdout.slice(0, limit);
-  return { ...(await exited), stdout, cut: kept.cut, stderr: kept.stderr.text, output, leftRunning };
 }

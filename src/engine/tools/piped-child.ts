@@ -2,11 +2,12 @@ import { KB } from '../../schema/units.ts';
 import { shorten } from '../../schema/words.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { startChild, type Child } from '../processes/child.ts';
+import { spawnPiped, type Piped } from '../processes/spawn.ts';
 
 const KEPT_OF_ERRORS = 4 * KB;
 const SHOWN_OF_ERRORS = 400;
 
-export interface PipedChild extends Child {
+export interface PipedChild extends Child<Piped> {
   /** The end of its standard error as a sentence to add to a failure, or nothing. */
   lastWords(): string;
 }
@@ -18,7 +19,7 @@ export async function startPiped(
   context: ActionContext,
 ): Promise<PipedChild> {
   const { services, cwd, run, signal } = context;
-  const child = await startChild(services, { argv, env, cwd, runId: run.id, signal });
+  const child = await startChild(services, { argv, env, cwd, runId: run.id, signal }, spawnPiped);
   let errors = '';
   child.process.stderr
     .setEncoding('utf8')

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { birthOf } from '../../../src/engine/processes/table.ts';
@@ -8,11 +8,8 @@ import { afterTest } from '../../support/cleanup.ts';
 import { BY_HAND, node, startEngine } from '../../support/engine.ts';
 import { fakeTime } from '../../support/fake-clock.ts';
 import { tempFolder } from '../../support/folders.ts';
-import { serve } from '../../support/processes.ts';
+import { isAlive, serve } from '../../support/processes.ts';
 import { until } from '../../support/until.ts';
-
-const isAlive = (pid) =>
-  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 
 /** Deaf to SIGTERM: a child, one with no variables whose parent is gone, and one in a session of its own. */
 const STUBBORN = `trap '' TERM

@@ -1,0 +1,91 @@
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { bundled } from '../../schema/build.ts';
+import { Lines } from '../../schema/lines.ts';
+import { deferred, type Deferred } from '../deferred.ts';
+import { RunError } from '../run-error.ts';
+import type { Environment } from './environment.ts';
+import type { Exit, Heard, Launch, OnOutput } from './spawn.ts';
+import type { Report, Request } from './spawner-messages.ts';
+
+const SCRIPT = new URL(bundled ? 'spawner.cjs' : '../../../dist/spawner.cjs', import.meta.url);
+
+interface Program {
+  onOutput: OnOutput;
+  started: Deferred<Heard>;
+  exited: Deferred<Exit>;
+  over: Deferred<{ leftRunning: boolean }>;
+}
+
+/** The engine's side of one spawner's process. */
+export class SpawnerProcess {
+  ready = false;
+  private readonly child: ChildProcessByStdio<Writable, Readable, null>;
+  private readonly programs = new Map<number, Program>();
+  private lastId = 0;
+
+  constructor(env: Environment) {
+    this.child = spawn(process.execPath, [fileURLToPath(SCRIPT)], {
+      env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      // Ctrl+C is for the engine, which then ends its runs in order.
+      detached: true,
+    });
+    const lines = new Lines();
+    this.child.on('error', () => undefined).on('close', () => this.lose());
+    this.child.stdin?.on('error', () => undefined);
+    this.child.stdout?.setEncoding('utf8').on('data', (text: string) => {
+      for (const line of lines.take(text)) this.take(JSON.parse(line) as Report);
+    });
+  }
+
+  /** It also holds the pipes of what its programs left in the background. */
+  get busy(): boolean {
+    return this.programs.size > 0;
+  }
+
+  spawn(launch: Launch, stdin: string, onOutput: OnOutput): Promise<Heard> {
+    const request: Request = { id: ++this.lastId, launch, stdin };
+    const program: Program = { onOutput, started: deferred(), exited: deferred(), over: deferred() };
+    this.programs.set(request.id, program);
+    this.child.stdin.write(`${JSON.stringify(request)}\n`);
+    return program.started.promise;
+  }
+
+  end(): void {
+    this.ready = false;
+    this.child.kill('SIGKILL');
+  }
+
+  private take(report: Report): void {
+    if (report.type === 'ready') return void (this.ready = !this.child.killed);
+    const { onOutput, started, exited, over } = this.programs.get(report.id)!;
+    if (report.type === 'failed' || report.type === 'closed') this.programs.delete(report.id);
+    switch (report.type) {
+      case 'failed':
+        return started.reject(new RunError(report.reason, report.message, report.details));
+      case 'started':
+        return started.resolve({ pid: report.pid, exited: exited.promise, over: over.promise });
+      case 'output':
+        return onOutput(report.stream, report.text);
+      case 'exited':
+        return exited.resolve(report.exit);
+      case 'over':
+        return over.resolve(report);
+    }
+  }
+
+  private lose(): void {
+    this.ready = false;
+    const error = new RunError(
+      'interrupted',
+      'The helper process that ran its command was ended from outside. It may have done part of its work',
+    );
+    for (const { started, over } of this.programs.values()) {
+      started.reject(error);
+      over.reject(error);
+    }
+    this.programs.clear();
+  }
+}
