@@ -19,6 +19,14 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 /** Timers stand still while the machine sleeps and ignore clock changes, so the wall clock is read this often. */
 const LOOK_EVERY = SECOND;
 
+let lastWritten = { time: NaN, text: '' };
+
+/** A time as records hold it. A flood writes the same millisecond again and again, and that is slow. */
+export function isoTime(time: number): string {
+  if (time !== lastWritten.time) lastWritten = { time, text: new Date(time).toISOString() };
+  return lastWritten.text;
+}
+
 interface Alarm {
   time: number;
   ring: () => void;

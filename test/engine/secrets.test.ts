@@ -100,4 +100,24 @@ describe('A secret', () => {
     );
     fc.assert(property, { seed: 4, numRuns: 1000 });
   });
+
+  it('is looked for in any JSON that spells it, by whatever escapes', () => {
+    const text = (minLength) => fc.string({ unit: fc.constantFrom(...'ab/"\\\né'), minLength, maxLength: 5 });
+    const spellings = [
+      (json) => json,
+      (json) => json.replaceAll('/', '\\/'),
+      (json) => json.replaceAll('é', '\\u00e9'),
+      // JSON within a string, as a wrapped payload has it.
+      (json) => JSON.stringify([json]),
+    ];
+    const property = fc.property(text(4), text(0), fc.constantFrom(...spellings), (secret, beside, spell) => {
+      const mask = new Mask();
+      mask.add(secret);
+      const json = spell(JSON.stringify([beside + secret + beside]));
+      const value = JSON.parse(json);
+      assert.notDeepEqual(mask.json(value), value);
+      assert.ok(mask.mayBeIn(json));
+    });
+    fc.assert(property, { seed: 5, numRuns: 1000 });
+  });
 });

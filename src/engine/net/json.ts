@@ -2,13 +2,16 @@ import type { Json } from '../../schema/json.ts';
 
 /** Real payloads stay under 30, and the code that walks values is recursive. */
 export const DEEPEST_JSON = 200;
-const NUMBER = /-?\d+(\.\d*)?([eE][+-]?\d*)?/y;
+const NUMBER = /-?\d+(?:\.\d*)?(?:[eE][+-]?\d*)?/y;
 
 export class TooDeep extends Error {
   constructor() {
     super(`The JSON is nested more than ${DEEPEST_JSON} deep`);
   }
 }
+
+const isTooLong = (number: string): boolean =>
+  /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
 
 function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
@@ -35,12 +38,12 @@ export function parseOutsideJson(text: string): Json {
       if (++depth > DEEPEST_JSON) throw new TooDeep();
     } else if (character === '-' || (character >= '0' && character <= '9')) {
       NUMBER.lastIndex = at;
-      const [number = '-', fraction, exponent] = NUMBER.exec(text) ?? [];
-      if (number.length > 15 && !fraction && !exponent && !Number.isSafeInteger(Number(number))) {
-        quoted += `${text.slice(copied, at)}"${number}"`;
-        copied = at + number.length;
+      const end = NUMBER.test(text) ? NUMBER.lastIndex : at + 1;
+      if (end - at > 15 && isTooLong(text.slice(at, end))) {
+        quoted += `${text.slice(copied, at)}"${text.slice(at, end)}"`;
+        copied = end;
       }
-      at += number.length - 1;
+      at = end - 1;
     }
   }
   const value = JSON.parse(text) as Json;

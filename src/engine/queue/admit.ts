@@ -4,10 +4,12 @@ import type { Run, RunCause } from '../../schema/run.ts';
 import { render, type Values } from '../../schema/template.ts';
 import { zoneOf } from '../../schema/zoned-time.ts';
 import { valuesFor } from '../actions/context.ts';
+import { isoTime } from '../clock.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { explainFailure, judgeAtOnce, type Judgement } from '../filters/conditions.ts';
+import type { Mask } from '../secrets/mask.ts';
 import type { Services } from '../services.ts';
-import { packEvent } from '../store/event-json.ts';
+import { packEvent, type ValuePath } from '../store/event-json.ts';
 import { isRepeat, rememberRepeatKey } from '../store/repeats.ts';
 import type { Admission, TriggerEvent } from '../triggers/trigger.ts';
 import { addToBatch } from './batch.ts';
@@ -53,8 +55,15 @@ export function skipOccurrence(
   );
 }
 
-const isoOf = (time: number | undefined): string | null =>
-  time === undefined ? null : new Date(time).toISOString();
+const isoOf = (time: number | undefined): string | null => (time === undefined ? null : isoTime(time));
+
+/** An event with no secret in it, as values and as it is stored. */
+function masked(mask: Mask, given: Values, parsedText?: ValuePath): { values: Values; packed: string } {
+  const packed = packEvent(given, parsedText);
+  const values = mask.mayBeIn(packed) ? mask.json(given) : given;
+  // Masking can leave a text that is no longer JSON.
+  return { values, packed: values === given ? packed : packEvent(values) };
+}
 
 function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: Origin): Admitted {
   const { runs, queue, clock, secrets } = services;
@@ -63,10 +72,11 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   const run: Run = { ...runs.blank(key, clock.now()), cause, scheduled_for: isoOf(event.scheduledFor) };
   if (retryOf) run.retry_of = retryOf;
   run.thread = thread ?? (threadOf(spec) === 'keep' ? key : run.id);
-  const masked = secrets.mask.json(event.values);
-  const values: Values = { fired_at: run.queued_at, ...masked };
-  // Masking can leave a text that is no longer JSON.
-  const parsedText = masked === event.values ? event.parsedText : undefined;
+  const { values, packed } = masked(
+    secrets.mask,
+    { fired_at: run.queued_at, ...event.values },
+    event.parsedText,
+  );
 
   // A batch's items were judged one by one as they came.
   const judgement = origin.judged || ofBatch ? undefined : judgeQuietly(services, plan, values);
@@ -76,7 +86,7 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
     return {
       outcome: 'filtered',
       detail,
-      run: recordSkip(services, run, skip, packEvent(values, parsedText)),
+      run: recordSkip(services, run, skip, packed),
     };
   }
   if (spec.batch && cause === 'trigger' && !ofBatch && judgement) {
@@ -96,7 +106,7 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   if (event.counts) brakeLoop(services, plan, job);
 
   const { workflows, agents } = plan.uses;
-  runs.add(job, packEvent(values, parsedText), [
+  runs.add(job, packed, [
     ...workflows.map((used) => `workflow:${used}`),
     ...agents.map((used) => `agent:${used}`),
   ]);

@@ -2,7 +2,7 @@ import { timeoutOf } from '../../schema/defaults.ts';
 import type { Entry, Run, RunCause } from '../../schema/run.ts';
 import { formatDuration, SECOND } from '../../schema/units.ts';
 import type { Need, RunHandle } from '../actions/action.ts';
-import type { Cancel } from '../clock.ts';
+import { isoTime, type Cancel } from '../clock.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { RunError } from '../run-error.ts';
 import type { Services } from '../services.ts';
@@ -117,8 +117,7 @@ export class Attempt implements RunHandle {
       await queue.stepBack(this);
       this.startClock();
     }
-    const started_at =
-      this.hadEffects || this.attempt > 1 ? this.job.run.started_at : new Date(clock.now()).toISOString();
+    const started_at = this.hadEffects || this.attempt > 1 ? this.job.run.started_at : isoTime(clock.now());
     await this.store({ status: 'running', reason: null, detail: null, started_at }, this.hadEffects);
     return found;
   }

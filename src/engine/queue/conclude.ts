@@ -4,6 +4,7 @@ import { actionKindOf } from '../../schema/kinds.ts';
 import type { Run } from '../../schema/run.ts';
 import { formatDuration } from '../../schema/units.ts';
 import type { Outcome } from '../actions/action.ts';
+import { isoTime } from '../clock.ts';
 import type { Plan } from '../definitions/plan.ts';
 import { decideNotice } from '../notify/rule.ts';
 import type { EndedRun, Services } from '../services.ts';
@@ -33,7 +34,7 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
     const outcome = secrets.mask.json(ending.outcome as unknown as Json) as unknown as Outcome;
     const passedOn = actionKindOf(plan.automation.spec.do) === undefined;
     const { bytes: ofResult, ...result } = runs.parts.putResult(run, outcome.result, passedOn);
-    const ran: Run = { ...run, status: 'ran', finished_at: new Date(now).toISOString(), ...result };
+    const ran: Run = { ...run, status: 'ran', finished_at: isoTime(now), ...result };
     const bytes = ofResult + transcript.close(true) + runs.parts.bytesInFolder(run);
     announce(services, plan, { run: ran, result: outcome.result, counts: job.ticket.counts, bytes }, outcome);
     return undefined;
@@ -68,7 +69,7 @@ export function conclude(services: Services, attempt: Attempt, ending: Ending): 
     return again;
   }
 
-  const ended: Run = { ...run, status, reason: error.reason, finished_at: new Date(now).toISOString() };
+  const ended: Run = { ...run, status, reason: error.reason, finished_at: isoTime(now) };
   ended[status === 'failed' ? 'error' : 'detail'] = message;
   const failure = { ...error.details, output: secrets.mask.text(error.details.output ?? '') };
   const bytes = transcript.close(true) + runs.parts.bytesInFolder(run);

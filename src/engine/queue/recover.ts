@@ -1,5 +1,6 @@
 import { DEFAULT_RETRY } from '../../schema/defaults.ts';
 import type { Run } from '../../schema/run.ts';
+import { isoTime } from '../clock.ts';
 import { endLeftovers } from '../processes/leftovers.ts';
 import type { Services } from '../services.ts';
 import { ENGINE, State } from '../store/state.ts';
@@ -35,7 +36,7 @@ function settle(services: Services, { run, ticket }: Job): void {
     reason: 'interrupted',
     detail: null,
     error: `The engine stopped during this run. ${ticket.effects ? 'It may have done part of its work, so it was not started again' : 'It has no attempt left'}`,
-    finished_at: new Date(services.clock.now()).toISOString(),
+    finished_at: isoTime(services.clock.now()),
   };
   services.runs.update(failed, undefined, services.runs.parts.bytesInFolder(run));
   unannounced(services).set(run.id, ticket);

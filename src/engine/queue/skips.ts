@@ -1,4 +1,5 @@
 import type { Run } from '../../schema/run.ts';
+import { isoTime } from '../clock.ts';
 import type { Services } from '../services.ts';
 
 /**
@@ -20,7 +21,7 @@ export type Skip = Pick<Run, 'reason' | 'detail'> & Partial<Pick<Run, 'condition
 
 export function asSkipped(run: Run, skip: Skip, now: number): Run {
   const notify_reason = 'A skipped run sends no notice';
-  return { ...run, ...skip, status: 'skipped', finished_at: new Date(now).toISOString(), notify_reason };
+  return { ...run, ...skip, status: 'skipped', finished_at: isoTime(now), notify_reason };
 }
 
 /** Records an occurrence that was never queued. */

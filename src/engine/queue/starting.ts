@@ -2,6 +2,7 @@
 import { DEFAULT_RETRY } from '../../schema/defaults.ts';
 import { actionKindOf } from '../../schema/kinds.ts';
 import { formatDuration } from '../../schema/units.ts';
+import { isoTime } from '../clock.ts';
 import type { Plan } from '../definitions/plan.ts';
 import type { Job } from './job.ts';
 import type { Skip } from './skips.ts';
@@ -21,7 +22,7 @@ export function lateness({ run }: Job, plan: Plan, now: number): Skip | undefine
 }
 
 export function markRunning(job: Job, { automation: { spec } }: Plan, now: number): void {
-  const started_at = job.run.started_at ?? new Date(now).toISOString();
+  const started_at = job.run.started_at ?? isoTime(now);
   job.run = { ...job.run, status: 'running', reason: null, detail: null, started_at };
   job.ticket = {
     ...job.ticket,

@@ -9,6 +9,7 @@ import { sampleValues, valueNamesOf } from '../../schema/value-names.ts';
 import { zoneOf } from '../../schema/zoned-time.ts';
 import { rootContextOf } from '../actions/context.ts';
 import { previewAction } from '../actions/perform.ts';
+import { isoTime } from '../clock.ts';
 import { readSoundDraft } from '../definitions/drafts.ts';
 import type { Plan } from '../definitions/plan.ts';
 import type { DefinitionFile } from '../definitions/shelves.ts';
@@ -39,7 +40,7 @@ function eventFor({ runs, clock }: Services, plan: Plan, { runId, values = {} }:
   if (runId !== undefined && !past) throw new UserError(`There is no run "${runId}"`, 'usage');
   const base = past
     ? runs.parts.event(past)
-    : { fired_at: new Date(clock.now()).toISOString(), ...sampleValues(plan.automation.spec) };
+    : { fired_at: isoTime(clock.now()), ...sampleValues(plan.automation.spec) };
   const groups = new Set(valueNamesOf(plan.automation.spec).map(({ name }) => name.split('.')[0]!));
   const unknown = Object.keys(values).find((name) => !groups.has(name) && !(name in base));
   if (unknown !== undefined) {

@@ -8,6 +8,8 @@ const SHORTEST = 4;
 export class Mask {
   private readonly forms = new Set<string>();
   private pattern: RegExp | undefined;
+  /** The escapes by which JSON could spell a secret otherwise. */
+  private escapes = /\\[u/]/;
 
   add(secret: string): void {
     if (secret.length < SHORTEST || this.forms.has(secret)) return;
@@ -18,6 +20,7 @@ export class Mask {
       JSON.stringify(secret).slice(1, -1),
     ];
     for (const form of forms) if (form.length >= SHORTEST) this.forms.add(form);
+    if (JSON.stringify(secret).includes('\\')) this.escapes = /\\/;
     this.pattern = undefined;
   }
 
@@ -29,6 +32,11 @@ export class Mask {
   json<Value extends Json>(value: Value): Value {
     const masks = this.forms.size > 0 && this.occursIn(value);
     return masks ? (mapStrings(value, (text) => this.text(text)) as Value) : value;
+  }
+
+  /** False if no secret is in this JSON or in what it stands for, which saves a walk over its values. */
+  mayBeIn(json: string): boolean {
+    return this.forms.size > 0 && (this.escapes.test(json) || this.occursIn(json));
   }
 
   /** Splits streamed text before an ending that could be the start of a secret. */

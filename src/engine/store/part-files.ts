@@ -12,43 +12,44 @@ import type { Store } from './store.ts';
 export const isPlace = (text: string): boolean => text.startsWith('@');
 export const fileOf = (place: string): string => place.slice(1, place.indexOf(' '));
 
+/** What the open transaction adds to one file, by place. */
+interface Additions {
+  end: number;
+  parts: Map<string, Buffer>;
+}
+
 export class PartFiles {
-  private unsynced = new Set<string>();
+  private readonly unwritten = new Map<string, Additions>();
   /** Their names are known to be on disk. */
-  private lastSynced = new Set<string>();
+  private lastWritten = new Set<string>();
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly folder: string,
   ) {
-    store.on('rolledBack', () => this.unsynced.clear());
-    store.on('committing', () => {
-      if (this.unsynced.size === 0) return;
-      // If a sync fails, the rows that need it are undone.
-      store.willChange();
-      for (const file of this.unsynced) appendFileSync(file, '', { mode: PRIVATE_FILE, flush: true });
-      if ([...this.unsynced].some((file) => !this.lastSynced.has(file))) syncFolder(folder);
-      [this.lastSynced, this.unsynced] = [this.unsynced, new Set()];
-    });
+    store.on('rolledBack', () => this.unwritten.clear()).on('committing', () => this.flush());
   }
 
   /** Inside `store.write`. Gives the place. */
   append({ key, queued_at }: Pick<Run, 'key' | 'queued_at'>, text: string): string {
     // In lower case, since most disks ignore the difference.
     const name = `${queued_at.slice(0, 19).replaceAll(':', '')}-${hashOf(key).slice(0, 12)}`.toLowerCase();
-    const file = join(this.folder, name);
+    const additions = this.unwritten.get(name) ?? { end: this.sizeOf(name), parts: new Map() };
     const bytes = Buffer.from(text);
-    const start = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-    appendFileSync(file, bytes, { mode: PRIVATE_FILE });
-    this.unsynced.add(file);
-    return `@${name} ${start} ${bytes.length}`;
+    const place = `@${name} ${additions.end} ${bytes.length}`;
+    additions.parts.set(place, bytes);
+    additions.end += bytes.length;
+    this.unwritten.set(name, additions);
+    return place;
   }
 
   /** Undefined if the file was deleted. */
   read(place: string): string | undefined {
+    const unwritten = this.unwritten.get(fileOf(place))?.parts.get(place);
+    if (unwritten) return unwritten.toString();
     const file = join(this.folder, fileOf(place));
     const [start, length] = place.split(' ').slice(1).map(Number) as [number, number];
-    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) < start + length) return undefined;
+    if (this.sizeOf(fileOf(place)) < start + length) return undefined;
     const bytes = Buffer.allocUnsafe(length);
     const descriptor = openSync(file, 'r');
     try {
@@ -64,7 +65,26 @@ export class PartFiles {
   }
 
   remove(name: string): void {
-    this.lastSynced.clear();
+    if (this.unwritten.has(name)) return;
+    this.lastWritten.clear();
     rmSync(join(this.folder, name), { force: true });
+  }
+
+  private sizeOf(name: string): number {
+    return statSync(join(this.folder, name), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  private flush(): void {
+    if (this.unwritten.size === 0) return;
+    // If a write fails, the rows that need it are undone.
+    this.store.willChange();
+    for (const [name, { parts }] of this.unwritten) {
+      const bytes = Buffer.concat([...parts.values()]);
+      appendFileSync(join(this.folder, name), bytes, { mode: PRIVATE_FILE, flush: true });
+    }
+    const names = [...this.unwritten.keys()];
+    if (names.some((name) => !this.lastWritten.has(name))) syncFolder(this.folder);
+    this.lastWritten = new Set(names);
+    this.unwritten.clear();
   }
 }

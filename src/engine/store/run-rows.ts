@@ -26,6 +26,14 @@ interface Changes extends Partial<Record<Part, string>> {
   uses?: string[];
 }
 
+function rowChange(number: number, run: Run, { ticket, addedBytes, uses }: Changes): [string, ...SqlValue[]] {
+  const ticketJson = isOver(run) ? null : JSON.stringify(ticket);
+  const changing = [run.status, Number(run.unread), addedBytes, ...packRun(run), ticketJson, number];
+  return uses
+    ? [INSERT_RUN, ...changing, run.key, Date.parse(run.queued_at), run.thread, JSON.stringify(uses)]
+    : [UPDATE_RUN, ...changing];
+}
+
 /**
  * The rows of runs. A run often changes several times in one transaction, and a flood of skips changes one
  * record hundreds of times, so changes are gathered and written once: at the commit, or before a query.
@@ -62,37 +70,17 @@ export class RunRows {
     this.store.change(sql, ...parameters);
   }
 
+  /** A table at a time, which is faster than a run at a time. */
   private flush(): void {
-    for (const [number, changes] of this.pending) this.writeRow(number, changes);
-    this.pending.clear();
-  }
-
-  private writeRow(number: number, changes: Changes): void {
-    const { store } = this;
-    const { run, ticket, addedBytes, uses } = changes;
-    if (run) {
-      const changing = [
-        run.status,
-        Number(run.unread),
-        addedBytes,
-        ...packRun(run),
-        isOver(run) ? null : JSON.stringify(ticket),
-        number,
-      ];
-      if (!uses) store.change(UPDATE_RUN, ...changing);
-      else
-        store.change(
-          INSERT_RUN,
-          ...changing,
-          run.key,
-          Date.parse(run.queued_at),
-          run.thread,
-          JSON.stringify(uses),
-        );
-    }
+    const { store, pending } = this;
+    const rows = [...pending].flatMap(([number, changes]) =>
+      changes.run ? [rowChange(number, changes.run, changes)] : [],
+    );
+    for (const [sql, ...parameters] of rows) store.change(sql, ...parameters);
     for (const part of PARTS) {
-      const text = changes[part];
-      if (text !== undefined) store.change(PUT_PART[part], number, text);
+      for (const [number, { [part]: text }] of pending)
+        if (text !== undefined) store.change(PUT_PART[part], number, text);
     }
+    pending.clear();
   }
 }

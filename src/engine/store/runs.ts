@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { splitKey } from '../../schema/identity.ts';
 import type { HistoryQuery } from '../../schema/rpc/runs.ts';
 import { isOver, type Run } from '../../schema/run.ts';
+import { isoTime } from '../clock.ts';
 import type { Job, Ticket } from '../queue/job.ts';
 import type { EngineEvents } from '../services.ts';
 import type { SqlValue } from './journal.ts';
@@ -50,7 +51,7 @@ export class Runs {
   blank(key: string, now: number): Run {
     const number = ++this.lastNumber;
     const id = `${number.toString(36)}-${randomUUID().slice(0, 8)}`;
-    const queued_at = new Date(now).toISOString();
+    const queued_at = isoTime(now);
     return { ...USUAL, id, number, automation: splitKey(key).id, key, queued_at, computer, thread: id };
   }
 

@@ -1,5 +1,5 @@
 /**
- * Writes apply at once, inside a transaction that stays open until the event loop turns. That whole
+ * Writes apply at once, inside a transaction that stays open for a turn of the event loop. That whole
  * group then becomes one journal entry and costs one sync. So a reader sees writes that are not yet
  * on disk: answer a sender, or start anything, only after the promise of `write` resolves.
  */
@@ -7,6 +7,7 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { messageOf } from '../../schema/errors.ts';
 import { KB, MB } from '../../schema/units.ts';
+import { deferred, type Deferred } from '../deferred.ts';
 import { makePrivateFolder, readIfPresent } from '../disk.ts';
 import { CommonState } from './common-state.ts';
 import { Database } from './database.ts';
@@ -21,9 +22,7 @@ const JOURNAL_LIMIT_ON_CLOSE = 64 * KB;
 
 interface Group {
   entry: JournalEntry;
-  stored: Promise<void>;
-  resolve(): void;
-  reject(error: unknown): void;
+  stored: Deferred<void>;
 }
 
 interface StoreEvents {
@@ -97,7 +96,7 @@ export class Store extends EventEmitter<StoreEvents> {
     this.depth++;
     try {
       const result = work();
-      return group.stored.then(() => result);
+      return group.stored.promise.then(() => result);
     } catch (error) {
       if (this.depth > 1) throw error;
       if (this.changes > before) this.rollBack(group, error);
@@ -110,7 +109,7 @@ export class Store extends EventEmitter<StoreEvents> {
   /** Resolves once all that was written so far is on disk, or with false if some of it was undone. */
   async synced(): Promise<boolean> {
     return (
-      this.group?.stored.then(
+      this.group?.stored.promise.then(
         () => true,
         () => false,
       ) ?? true
@@ -159,10 +158,9 @@ export class Store extends EventEmitter<StoreEvents> {
 
   private begin(): Group {
     this.database.run('BEGIN');
-    const group = { entry: { sql: [], steps: [] } } as unknown as Group;
-    group.stored = new Promise((resolve, reject) => Object.assign(group, { resolve, reject }));
-    group.stored.catch(() => undefined);
-    setImmediate(() => this.commit(group));
+    const group: Group = { entry: { sql: [], steps: [] }, stored: deferred() };
+    // What arrived while the first writes were made gets a turn to join them.
+    setImmediate(() => setImmediate(() => this.commit(group)));
     return group;
   }
 
@@ -186,14 +184,14 @@ export class Store extends EventEmitter<StoreEvents> {
     }
     this.group = undefined;
     this.database.run('COMMIT');
-    group.resolve();
+    group.stored.resolve();
     if (journal.length > this.snapshotAt) this.compact(journal);
   }
 
   private rollBack(group: Group, error: unknown): void {
     this.group = undefined;
     this.database.run('ROLLBACK');
-    group.reject(error);
+    group.stored.reject(error);
     this.emit('rolledBack');
   }
 

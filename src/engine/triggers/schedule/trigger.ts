@@ -1,7 +1,7 @@
 import type { Schedule } from '../../../schema/files/schedule.ts';
 import { momentOf } from '../../../schema/slots.ts';
 import { MINUTE, SECOND } from '../../../schema/units.ts';
-import type { Cancel } from '../../clock.ts';
+import { isoTime, type Cancel } from '../../clock.ts';
 import { emitOrRecord } from '../follow-runs.ts';
 import type { Intake, StoredContext, TriggerContext, TriggerEvent, TriggerModule } from '../trigger.ts';
 import { Cursor, type Taken } from './cursor.ts';
@@ -13,7 +13,7 @@ const STORE_RETRY = SECOND;
 const PLAN_AFTER = SECOND;
 
 function eventOf(slot: number): TriggerEvent {
-  const time = new Date(slot).toISOString();
+  const time = isoTime(slot);
   return { values: { schedule: { scheduled_for: time }, text: `Scheduled for ${time}` }, scheduledFor: slot };
 }
 

@@ -49,8 +49,7 @@ export class Endpoint {
     if (confirmation) return confirmation;
     if (!context.on) throw new Refusal(409, 'This automation is off');
 
-    await delivery.readParts();
-    const events = provider.eventsOf(delivery).map((event) => triggerEventOf(event, delivery, this.settings));
+    const events = await this.eventsIn(delivery);
     const taken = await context.commit((intake) => this.take(events, intake));
     if (taken instanceof Refusal) throw taken;
     const reply = replyTo(taken, base + receiver.path);
@@ -68,6 +67,11 @@ export class Endpoint {
     if (message === this.lastRefusal) return;
     this.lastRefusal = message;
     this.show();
+  }
+
+  private async eventsIn(delivery: Delivery): Promise<TriggerEvent[]> {
+    await delivery.readParts();
+    return this.provider.eventsOf(delivery).map((event) => triggerEventOf(event, delivery, this.settings));
   }
 
   private show(): void {
