@@ -34,74 +34,89 @@ async function untilAccepted(url) {
   }
 }
 
+/** Each side goes in turn, `times` over, so that a machine whose speed drifts favours neither. */
+async function inTurns(sides, times, work) {
+  const results = sides.map(() => []);
+  for (let turn = 0; turn < times; turn++)
+    for (const [index, side] of sides.entries()) results[index].push(await work(side));
+  return results;
+}
+
+async function restart(side) {
+  await side.server?.stop();
+  const time = await timed(() => {
+    side.server = side.start();
+    return untilAccepted(side.urls.accept);
+  });
+  await sleep(1000);
+  return time;
+}
+
 /** From sending a request until the command, `touch`, is seen to have done its work. */
-async function commandStart({ urls, finished }, folder) {
-  const sender = await openSender(urls.mark);
-  const request = deliveryTo(urls.mark);
-  const watcher = watch(folder);
-  const times = await repeat(300, async () => {
-    let answered;
-    const time = await timed(() => {
-      answered = sender.send(request);
-      return once(watcher, 'change');
-    });
-    await answered;
-    await sleep(10);
-    return time;
+async function commandStart(side) {
+  const sender = (side.sender ??= await openSender(side.urls.mark));
+  const request = deliveryTo(side.urls.mark);
+  const watcher = watch(side.folder);
+  let answered;
+  const time = await timed(() => {
+    answered = sender.send(request);
+    return once(watcher, 'change');
   });
+  await answered;
   watcher.close();
-  sender.close();
-  await finished();
-  return median(times.slice(50));
+  await sleep(10);
+  return time;
 }
 
-async function perSecond({ urls, finished }, name, count, kilobytes = 1) {
-  await flood(urls[name], count / 10, kilobytes).then(finished);
-  return (count * 1000) / (await timed(() => flood(urls[name], count, kilobytes).then(finished)));
+/** After a tenth as many to warm up, `count` are sent in four parts. */
+async function perSecond(sides, name, count, kilobytes = 1) {
+  const send = (part) => (side) => timed(() => flood(side.urls[name], part, kilobytes).then(side.finished));
+  await inTurns(sides, 1, send(count / 10));
+  const times = await inTurns(sides, 4, send(count / 4));
+  return times.map((parts) => (count * 1000) / parts.reduce((sum, time) => sum + time));
 }
 
-async function measure(setUp) {
+async function setUp(contender) {
   const folder = tempFolder({ marker: '' });
-  const contender = await setUp(join(folder, 'marker'));
-  let server;
-  const starts = await repeat(6, async () => {
-    await server?.stop();
-    const time = await timed(() => {
-      server = contender.start();
-      return untilAccepted(contender.urls.accept);
-    });
-    await sleep(1000);
-    return time;
-  });
+  return { folder, ...(await contender(join(folder, 'marker'))) };
+}
+
+/** Each figure is a pair: theirs, then ours. */
+async function measure() {
+  const sides = [await setUp(nodeRed), await setUp(unprompted)];
+  const start = (await inTurns(sides, 6, restart)).map((times) => median(times.slice(1)));
   await sleep(IDLE_FOR);
+  const memory = sides.map(({ server }) => memoryOf(server.pid));
+  const privateMemory = sides.map(({ server }) => privateMemoryOf(server.pid));
+  const latencies = await inTurns(sides, 300, commandStart);
+  for (const { sender } of sides) sender.close();
   const figures = {
-    start: median(starts.slice(1)),
-    memory: memoryOf(server.pid),
-    privateMemory: privateMemoryOf(server.pid),
-    latency: await commandStart(contender, folder),
-    commands: await perSecond(contender, 'finish', 2000),
-    deliveries: await perSecond(contender, 'accept', 30_000),
-    large: await perSecond(contender, 'accept', 10_000, 20),
+    start,
+    memory,
+    privateMemory,
+    latency: latencies.map((times) => median(times.slice(50))),
+    firstLatency: latencies.map((times) => median(times.slice(0, 15))),
+    commands: await perSecond(sides, 'finish', 2000),
+    deliveries: await perSecond(sides, 'accept', 30_000),
+    large: await perSecond(sides, 'accept', 10_000, 20),
   };
   await cleanUp();
   return figures;
 }
 
-const rounds = await repeat(Number(process.env.ROUNDS ?? ROUNDS), async () => ({
-  theirs: await measure(nodeRed),
-  ours: await measure(unprompted),
-}));
+const rounds = await repeat(Number(process.env.ROUNDS ?? ROUNDS), measure);
 heading('Work', 'Node-RED', 'Unprompted', 'Better by', 'Target');
 for (const [name, work, higherIsBetter, target] of [
   ['start', 'Restart to first accepted webhook, ms', false, 3],
   ['memory', 'Idle memory, MB', false, 2],
   ['privateMemory', 'Idle memory, less mapped files, MB', false],
   ['latency', 'Request to command start, median ms', false, 1.25],
+  ['firstLatency', 'The same for the first 15, median ms', false],
   ['commands', 'Webhook to finished command, a second', true, 1.5],
   ['deliveries', 'Deliveries accepted, a second', true, 2],
   ['large', 'Deliveries of 20 KB accepted, a second', true],
 ]) {
-  const [theirs, ours] = ['theirs', 'ours'].map((side) => median(rounds.map((round) => round[side][name])));
+  const [theirs, ours] = [0, 1].map((side) => median(rounds.map((round) => round[name][side])));
   row(
     work,
     theirs,
