@@ -69,7 +69,9 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   const { runs, queue, clock, secrets } = services;
   const { key, spec } = plan.automation;
   const { cause, thread, retryOf, ofBatch, ...ticketOfOrigin } = origin;
-  const run: Run = { ...runs.blank(key, clock.now()), cause, scheduled_for: isoOf(event.scheduledFor) };
+  const run = runs.blank(key, clock.now());
+  run.cause = cause;
+  run.scheduled_for = isoOf(event.scheduledFor);
   if (retryOf) run.retry_of = retryOf;
   run.thread = thread ?? (threadOf(spec) === 'keep' ? key : run.id);
   const { values, packed } = masked(
@@ -132,7 +134,7 @@ function replaceOlder(services: Services, plan: Plan, job: Job, keepNewest: numb
   const { key, spec } = plan.automation;
   const keep = spec.queue.keep === 'latest' ? 1 : keepNewest;
   if (keep === undefined) return;
-  const group = (job.ticket.group = render(spec.queue.key ?? '', job.event!));
+  const group = (job.ticket.group = spec.queue.key ? render(spec.queue.key, job.event!) : '');
   const older = services.queue
     .waitingOf(key)
     .filter(({ ticket, run }) => ticket.group === group && run.attempt === 1);
