@@ -13,8 +13,16 @@ const ROUNDS = 3;
 /** For the editor's own start-up work to end. */
 const SETTLE = 2000;
 const DELIVERIES = 10_000;
+const COMMANDS = 2000;
 /** Within the 16 MB that a result can hold. */
 const LOUD = 'setTimeout(() => { for (let n = 0; n < 200000; n++) console.log(n, "x".repeat(60)); }, 1500)';
+
+const webhook = (action) => ({
+  when: { webhook: { secret: 'HOOK', rate_limit: 100_000_000 } },
+  do: action,
+  queue: { overlap: true, max_waiting: 100_000 },
+  notify: 'never',
+});
 
 const closeEditors = (window) => window.command('workbench.action.closeAllEditors');
 
@@ -88,21 +96,26 @@ function printing(window, api) {
   });
 }
 
+async function flooding(window, api, id, count) {
+  const { url } = await api.show(id);
+  return longestBlock(window, async () => {
+    await flood(url, count);
+    await until(async () => (await api.status()).waiting === 0, 120_000);
+  });
+}
+
 async function measure(automations, runs) {
   const toggle = 'if [ -e ran ]; then rm ran; exit 1; else touch ran; fi';
   const editor = await startEditor({
-    // Three more follow here, and the history brings one for each 1,000 runs.
+    // Four more follow here, and the history brings one for each 1,000 runs.
     homeFiles: {
-      ...Object.fromEntries(Object.entries(idleSchedules()).slice(0, automations - 3 - runs / 1000)),
+      ...Object.fromEntries(Object.entries(idleSchedules()).slice(0, automations - 4 - runs / 1000)),
       'config.yaml': { webhooks: { port: await freePort() } },
     },
     automations: {
       loud: { when: BY_HAND, do: { command: node(LOUD) } },
-      hook: {
-        when: { webhook: { secret: 'HOOK', rate_limit: 100_000_000 } },
-        queue: { overlap: true, max_waiting: 100_000 },
-        notify: 'never',
-      },
+      hook: webhook(undefined),
+      starts: webhook({ command: 'true' }),
     },
     settings: { 'unprompted.notices.muted': true },
     env: { UNPROMPTED_SECRET_HOOK: SECRET },
@@ -139,11 +152,8 @@ async function measure(automations, runs) {
       (page) => page.locator('[role=gridcell]'),
       timeToRows,
     );
-    const { url } = await api.show('hook');
-    figures.flood = await longestBlock(window, async () => {
-      await flood(url, DELIVERIES);
-      await until(async () => (await api.status()).waiting === 0, 120_000);
-    });
+    figures.flood = await flooding(window, api, 'hook', DELIVERIES);
+    figures.commands = await flooding(window, api, 'starts', COMMANDS);
     figures.output = await printing(window, api);
     return figures;
   } finally {
@@ -163,6 +173,7 @@ for (const [name, during] of [
   ['idle', 'idle'],
   ['drawing', 'drawing the tree'],
   ['flood', 'webhook flood with tree and history open'],
+  ['commands', 'the same where each starts a command'],
   ['output', "13 MB of output with the run's page open"],
 ]) {
   line(`Longest block, ${during}: CPU time`, (size) => size[name].cpu, 'under 16');

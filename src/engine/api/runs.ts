@@ -4,28 +4,19 @@ import { offline } from '../../schema/rpc/calls.ts';
 import type { Listener } from '../../schema/rpc/engine.ts';
 import type { HistoryQuery, RunsApi } from '../../schema/rpc/runs.ts';
 import { isOver, type Run, type RunDetail } from '../../schema/run.ts';
-import { KB } from '../../schema/units.ts';
 import { runAgain, runNow, runWorkflow } from '../queue/by-hand.ts';
 import { stopRuns } from '../queue/stop.ts';
-import { OUTPUT_LIMIT } from '../queue/transcript.ts';
 import type { Services } from '../services.ts';
+import { PageReadings } from './page-readings.ts';
 import { sendEntries } from './updates.ts';
 
 const trial = (): Promise<typeof import('../queue/trial.ts')> => import('../queue/trial.ts');
-
-const START_ON_PAGE = 16 * KB;
-
-/** A result longer than a transcript keeps is not one that the page shows already. */
-function cutForPage(run: Run): Run {
-  const { result } = run;
-  if (typeof result !== 'string' || result.length <= OUTPUT_LIMIT) return run;
-  return { ...run, result: result.slice(0, START_ON_PAGE), result_cut: true };
-}
 
 export function runsApi(services: Services, client: Listener, signal: AbortSignal): RunsApi {
   const { runs, automations, catalog, queue, store, events } = services;
   const followed = new Map<string, () => void>();
   signal.addEventListener('abort', () => followed.forEach((stop) => stop()));
+  const readings = new PageReadings(services, signal);
 
   function find(runId: string): Run {
     const run = runs.get(runId);
@@ -41,11 +32,16 @@ export function runsApi(services: Services, client: Listener, signal: AbortSigna
     throw new UserError(`That record holds no event to run again: ${run.detail}`);
   }
 
-  function detailOf(runId: string): RunDetail {
+  function peek(runId: string): Pick<RunDetail, 'run' | 'name'> {
     const run = find(runId);
-    const pending = isOver(run) ? [] : (queue.attemptOf(runId)?.transcript.pending() ?? []);
     const name =
       automations.get(run.key)?.plan?.automation.name ?? splitKey(run.key).id.replace(/^\w+\//, '');
+    return { run, name };
+  }
+
+  function detailOf(runId: string): RunDetail {
+    const { run, name } = peek(runId);
+    const pending = isOver(run) ? [] : (queue.attemptOf(runId)?.transcript.pending() ?? []);
     return {
       run: runs.parts.whole(run),
       name,
@@ -103,20 +99,20 @@ export function runsApi(services: Services, client: Listener, signal: AbortSigna
 
   return {
     history: async (query) => runs.history(withKeys(query)),
-    async getRun(runId, options) {
-      const detail = detailOf(runId);
-      return options?.forPage ? { ...detail, run: cutForPage(detail.run) } : detail;
-    },
+    peek: async (runId) => peek(runId),
+    getRun: async (runId) => detailOf(runId),
     async follow(runId) {
       const detail = detailOf(runId);
       followed.get(runId)?.();
-      followed.set(runId, sendEntries(services, client, runId));
+      followed.set(
+        runId,
+        sendEntries(services, runId, (entries) => client.entries(runId, entries)),
+      );
       return detail;
     },
-    async unfollow(runId) {
-      followed.get(runId)?.();
-      followed.delete(runId);
-    },
+    openReading: async (runId) => readings.open(detailOf(runId)),
+    read: (reading) => readings.read(reading),
+    closeReading: async (reading) => readings.close(reading),
     waitFor,
     runNow: async (ref) => runNow(services, automations.find(ref)),
     runWorkflow: (ref, inputs) => runWorkflow(services, ref, inputs),

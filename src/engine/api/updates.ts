@@ -122,11 +122,11 @@ export function sendUpdates(
 }
 
 /** Sends a followed run's entries in small batches. Gives what ends that. */
-export function sendEntries(services: Services, client: Listener, runId: string): () => void {
+export function sendEntries(services: Services, runId: string, take: (entries: Entry[]) => void): () => void {
   const controller = new AbortController();
   let entries: Entry[] = [];
   const send = (): void => {
-    if (entries.length > 0) client.entries(runId, entries);
+    if (entries.length > 0) take(entries);
     entries = [];
   };
   const request = throttled(INTERVAL / 4, send, controller.signal);

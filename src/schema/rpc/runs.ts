@@ -47,11 +47,19 @@ export interface PreviewPart {
 
 export interface RunsApi {
   history(query: HistoryQuery): Promise<Run[]>;
-  /** `forPage` cuts a result of megabytes, which would hold up the thread that all extensions share. */
-  getRun(runId: string, options?: { forPage?: boolean }): Promise<RunDetail>;
-  /** Like `getRun`; the entries that come after it go to this client's `entries`, until `unfollow`. */
+  /** A run's record and its automation's name, with nothing that can be long. */
+  peek(runId: string): Promise<Pick<RunDetail, 'run' | 'name'>>;
+  getRun(runId: string): Promise<RunDetail>;
+  /** Like `getRun`; the entries that come after it go to this client's `entries`. */
   follow(runId: string): Promise<RunDetail>;
-  unfollow(runId: string): Promise<void>;
+  /**
+   * A run for a page, as lines of JSON: its `RunDetail`, then lists of later entries. They are read as text and
+   * in parts, since megabytes at once would hold up the thread that all extensions share. Gives the reading's id.
+   */
+  openReading(runId: string): Promise<string>;
+  /** The next part. It waits for one if the run was not over, and otherwise gives null at the end. */
+  read(reading: string): Promise<string | null>;
+  closeReading(reading: string): Promise<void>;
   /** Resolves when the run is over, retries included. */
   waitFor(runId: string): Promise<Run>;
   runNow(ref: string): Promise<Run>;

@@ -2,7 +2,7 @@
 import type { AuthoringApi } from '../rpc/authoring.ts';
 import type { ModelsApi } from '../rpc/models.ts';
 import type { HistoryQuery, RunsApi } from '../rpc/runs.ts';
-import type { Entry, Run, RunDetail } from '../run.ts';
+import type { Run } from '../run.ts';
 
 /** One of these keys, or none for all runs. */
 export type HistoryScope = Pick<HistoryQuery, 'automation' | 'workflow' | 'agent'>;
@@ -39,12 +39,10 @@ export interface HistoryHost {
 
 export interface RunHost
   extends
-    Pick<RunsApi, 'history' | 'getRun' | 'replay' | 'retry' | 'reply' | 'stop' | 'markRead'>,
+    Pick<RunsApi, 'history' | 'replay' | 'retry' | 'reply' | 'stop' | 'markRead'>,
+    Pick<RunsApi, 'openReading' | 'read' | 'closeReading'>,
     Pick<ModelsApi, 'changedFiles' | 'undo'>,
     Pick<AuthoringApi, 'suggestFix'> {
-  /** Sends the run to the page's `followed`, and what comes after to its `entries`. */
-  follow(runId: string): Promise<void>;
-  unfollow(runId: string): Promise<void>;
   /** Applies the fix that `suggestFix` last gave for this run. */
   applyFix(runId: string): Promise<void>;
   /** The user is writing a reply, or waiting for its answer. */
@@ -52,7 +50,7 @@ export interface RunHost
   openFile(path: string): Promise<void>;
   /** Shows text that is too long for the page in an editor. */
   openText(text: string, language: 'plaintext' | 'markdown' | 'diff'): Promise<void>;
-  /** These two take the whole result, of which `getRun` may have given only the start. */
+  /** These two take the whole result, of which a reading may have given only the start. */
   copyResult(runId: string): Promise<void>;
   openResult(runId: string): Promise<void>;
   showHistory(): Promise<void>;
@@ -63,8 +61,6 @@ export interface ResultsPage {
   /** With `more`, other runs have changed or gone too. */
   runsChanged(runs: Run[], more: boolean): void;
   show(input: RunInput): void;
-  followed(detail: RunDetail): void;
-  entries(runId: string, entries: Entry[]): void;
 }
 
 /** The workflow that was run by hand under this key, if it is such a key. */

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../schema/errors.ts';
 import type { Fix } from '../../schema/rpc/authoring.ts';
-import { isOver } from '../../schema/run.ts';
 import {
   anchorOf,
   workflowOfRun,
@@ -13,20 +12,24 @@ import type { Shell } from '../shell.ts';
 import type { Panel } from '../webview/panel.ts';
 import { Panels } from '../webview/panels.ts';
 import { sendChanges } from './changes.ts';
-import { Followers } from './followers.ts';
 
 async function openText(content: string, language: string): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
 }
 
-function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInput, ResultsPage>): RunHost {
-  const { page, input } = panel;
+function attach({ api, live }: Shell, panel: Panel<RunInput, ResultsPage>): RunHost {
+  const { input } = panel;
   const { executeCommand } = vscode.commands;
   const workflow = workflowOfRun(input.key);
   // Kept here, so that what is applied is what the engine proposed.
   const fixes = new Map<string, Fix>();
-  // A hidden page goes on following, since the engine does not keep the start of an unfinished answer.
-  panel.own({ dispose: () => followers.remove(page) });
+  // A page that is hidden or closed gets no chance to close its own.
+  const readings = new Set<string>();
+  async function closeReading(reading: string): Promise<void> {
+    if (readings.delete(reading)) await api.closeReading(reading).catch(() => undefined);
+  }
+  const closeAll = (): void => readings.forEach(closeReading);
+  panel.own(panel.onReady(closeAll), { dispose: closeAll });
   sendChanges(live, panel, input.key);
 
   async function resultOf(runId: string): Promise<string> {
@@ -36,9 +39,13 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
 
   return {
     history: (query) => api.history(query),
-    getRun: (runId) => api.getRun(runId, { forPage: true }),
-    follow: (runId) => followers.add(runId, page),
-    unfollow: async (runId) => followers.remove(page, runId),
+    async openReading(runId) {
+      const reading = await api.openReading(runId);
+      readings.add(reading);
+      return reading;
+    },
+    read: (reading) => api.read(reading),
+    closeReading,
     markRead: (runIds) => api.markRead(runIds),
     stop: (runId) => api.stop(runId),
     retry: (runId) => api.retry(runId),
@@ -79,23 +86,17 @@ function attach({ api, live }: Shell, followers: Followers, panel: Panel<RunInpu
 
 /** Gives what opens a run's page. */
 export function runPanels(shell: Shell): (runId: string) => Promise<void> {
-  const { context, api, live } = shell;
-  const followers = new Followers(api);
-  context.subscriptions.push(
-    live.onEntries(({ runId, entries }) => followers.received(runId, entries)),
-    live.onUpdate(({ runs }) => runs.filter(isOver).forEach(({ id }) => followers.drop(id))),
-    live.onConnection((connected) => connected && followers.reconnected()),
-  );
+  const { context, api } = shell;
   const panels = new Panels<RunInput, RunHost, ResultsPage>(context, {
     type: 'unprompted.run',
     bundle: 'run',
     icon: 'comment-discussion',
     identity: ({ key }) => key,
-    attach: (panel) => attach(shell, followers, panel),
+    attach: (panel) => attach(shell, panel),
   });
 
   return async (runId) => {
-    const { run, name } = await api.getRun(runId, { forPage: true });
+    const { run, name } = await api.peek(runId);
     const input: RunInput = { key: run.key, name, anchor: anchorOf(run), askedAt: Date.now() };
     const panel = panels.open(input, name);
     Object.assign(panel.input, input);
