@@ -12,17 +12,15 @@ const NAME_OF = {
 const historyOf = async (api, automation) =>
   (await api.history({ automation, limit: 10_000_000 })).toReversed();
 
-export function stillAlive(pids) {
+function stillAlive(pids, command) {
   const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,args='], { encoding: 'utf8' });
   const ours = new Set(pids);
   // A pid may have been reused since, so the command must match too.
-  return stdout
-    .split('\n')
-    .filter((line) => ours.has(Number.parseInt(line, 10)) && line.includes('sleep 1000'));
+  return stdout.split('\n').filter((line) => ours.has(Number.parseInt(line, 10)) && line.includes(command));
 }
 
 /** Lets the engine catch up, then checks its promises against the world's ledger. Gives the counts. */
-export async function audit(world, api) {
+export async function audit(world, api, spawners) {
   for (const [source, names] of Object.entries(world.given)) {
     await until(async () => (await historyOf(api, source)).length >= names.length, 300_000);
   }
@@ -74,6 +72,7 @@ export async function audit(world, api) {
     (Math.max(...times) - times[0]) / 1000 + slots[0].count,
     'Not every slot is accounted for once',
   );
-  assert.deepEqual(stillAlive(world.processes()), [], 'A process was left behind');
+  const left = [...stillAlive(world.processes(), 'sleep 1000'), ...stillAlive(spawners, 'spawner.cjs')];
+  assert.deepEqual(left, [], 'A process was left behind');
   return counts;
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, watch } from 'node:fs';
 import { join } from 'node:path';
@@ -16,14 +17,21 @@ function seeded(seed) {
     Math.floor(((state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32) * below);
 }
 
+/** The process that starts an engine's commands in a burst, on Linux. */
+function spawnerOf(pid) {
+  const { stdout } = spawnSync('ps', ['-o', 'pid=,args=', '--ppid', String(pid)], { encoding: 'utf8' });
+  return Number(/(\d+) .*spawner\.cjs/.exec(stdout)?.[1]);
+}
+
 /** Kills the owner of a busy home again and again. The seed fixes the faults and their delays. */
 export async function runKills({ seed, kills, onProgress = () => {} }) {
   const random = seeded(seed);
   const pause = seeded(seed + 1);
   const world = await createWorld();
   const servers = new Set();
+  const spawners = [];
   const api = lastingApi(world.home);
-  const tally = { kills: 0, inSnapshots: 0, inTakeovers: 0, suspensions: 0 };
+  const tally = { kills: 0, inSnapshots: 0, inTakeovers: 0, inBursts: 0, suspensions: 0 };
 
   async function kill(server) {
     servers.delete(server);
@@ -74,6 +82,17 @@ export async function runKills({ seed, kills, onProgress = () => {} }) {
       await Promise.all([...servers].map(kill));
       if (elected) tally.inTakeovers++;
     },
+    async function inBurst(owner) {
+      const spawner = await until(() => spawnerOf(owner.child.pid), 3000).catch(() => undefined);
+      await sleep(100 + random(300));
+      if (spawner) spawners.push(spawner);
+      tally.inBursts = spawners.length;
+      if (spawner && spawner === spawnerOf(owner.child.pid) && random(3) === 0) {
+        process.kill(spawner, 'SIGKILL');
+        await sleep(random(100));
+      }
+      await kill(owner);
+    },
     async function suspended(owner) {
       owner.child.kill('SIGSTOP');
       await sleep(random(1200));
@@ -99,5 +118,5 @@ export async function runKills({ seed, kills, onProgress = () => {} }) {
   }
   await findOwner();
   await stopSending();
-  return { ...tally, ...(await audit(world, api)) };
+  return { ...tally, ...(await audit(world, api, spawners)) };
 }

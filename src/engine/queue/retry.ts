@@ -15,7 +15,8 @@ export function retryDelay(
   hadEffects: boolean,
 ): number | undefined {
   if ((error.details.status ?? 'failed') !== 'failed') return undefined;
-  const asked = retry.attempts !== undefined || retry.after !== undefined;
+  const mayResume = retry.interrupted && error.reason === 'interrupted';
+  const asked = mayResume || retry.attempts !== undefined || retry.after !== undefined;
   if (!asked && (!error.details.passing || hadEffects)) return undefined;
   if (attempt >= (retry.attempts ?? DEFAULT_RETRY.attempts)) return undefined;
   const delays = retry.after?.length ? retry.after : DEFAULT_RETRY.after;
