@@ -89,10 +89,22 @@ const SIGN = [...CODES_BY_SIGN.keys(), ...CODES]
   .join('|');
 const SIGN_BEFORE = new RegExp(`(?<![a-z])(${SIGN})[^\\S\\n]?$`, 'i');
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–])?[^\\S\\n]?(${SIGN})(?![a-z])`, 'i');
+/** Says which dollar: "AU $499", "CAD $499", "$499 (CAD)". */
+const DOLLAR_BEFORE = new RegExp(`(?<![A-Za-z])(${DOLLARS.replaceAll(' ', '?|')})[^\\S\\n]?\\$[^\\S\\n]?$`);
+const CODE_AFTER = /^ ?\(([A-Z]{3})\)/;
+/** A scale or cents that the number would be wrong without: "$1.2B", "€3 Mio.", "499€99", "$19⁹⁹". */
+const GOES_ON =
+  / ?(?:[kmbt]|mm|mn|bn|tn|mil|mio|mrd|trillion|[mb]illions)(?![\p{L}\p{N}-])|(?<=€)\d\d(?!\d)|[⁰¹²³⁴-⁹]{2}/iuy;
 const LONGEST_SIGN = 12;
 const LONGEST_NUMBER = 40;
-const NUMBER =
-  /(?:\d[\d,.]{0,12}[千천万萬만億亿억]+ ?)+(?:\d[\d,]{0,4})?|(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}.])\.\d+)(?:(k|m|bn| (?:thousand|million|billion|lakh|crore))(?![a-z]))?/giu;
+const EAST_ASIAN = String.raw`(?:\d[\d,.]{0,12}[千천万萬만億亿억]+ ?)+(?:\d[\d,]{0,4})?`;
+const EXPONENTIAL = String.raw`\d(?:\.\d+)?e[-+]\d\d?(?!\d)`;
+/** The 5 of "PS5 499 €" starts no group. */
+const SPACED = String.raw`(?:(?<![a-z])|(?<=(?<![a-z])(?:${SIGN})))\d{1,3}(?:[ \u00a0\u2007\u2009\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?`;
+const NUMBER = new RegExp(
+  String.raw`${EAST_ASIAN}|${EXPONENTIAL}|(?:${SPACED}|\d+(?:[.,]\d+)*|(?<![\p{L}.])\.\d+)(?:(k|m|bn| (?:thousand|million|billion|lakh|crore))(?![a-z]))?`,
+  'giu',
+);
 
 /** The ISO codes that a sign, name or code can stand for; none if it is not a currency's. */
 export function currenciesOf(sign: string): string[] {
@@ -140,6 +152,7 @@ function valuesOf(
   euroSignFollows: boolean,
 ): number[] {
   if (/[千천万萬만億亿억]/.test(written)) return [eastAsianValue(written)].filter(Number.isFinite);
+  if (/e[-+]/i.test(written)) return [Number(written)];
   if (scaleName === undefined) return readings(written, currencies, euroSignFollows);
   const scale = SCALES[scaleName.trim().toLowerCase()]!;
   return readings(written.slice(0, -scaleName.length), []).map((value) => scaled(value, scale));
@@ -148,6 +161,22 @@ function valuesOf(
 function signIn(pattern: RegExp, text: string): RegExpExecArray | undefined {
   const match = pattern.exec(text);
   return match && (!WORD_CODES.test(match[1]!) || CODES.has(match[1]!)) ? match : undefined;
+}
+
+function signBefore(lead: string): { index: number; currencies: string[] } | undefined {
+  const dollar = DOLLAR_BEFORE.exec(lead);
+  if (dollar)
+    return {
+      index: dollar.index,
+      currencies: currenciesOf('$').filter((code) => code.startsWith(dollar[1]!)),
+    };
+  const sign = signIn(SIGN_BEFORE, lead);
+  return sign && { index: sign.index, currencies: currenciesOf(sign[1]!) };
+}
+
+function doubtAbout(whole: string, values: number[], more: string | undefined): string | undefined {
+  if (more) return `"${whole}${more}" is not written out in full`;
+  return values.length > 1 ? `"${whole}" could mean ${values.join(' or ')}` : undefined;
 }
 
 /** Every number in the text, in order, with its currency if it has one. */
@@ -159,33 +188,38 @@ export function parseAmounts(original: string): Amount[] {
     const free = amounts.at(-1)?.end ?? 0;
     const numberEnd = index + written.length;
     const lead = text.slice(Math.max(free, index - LONGEST_SIGN), index);
-    const before = signIn(SIGN_BEFORE, lead.replace(/[-−]$/, ''));
-    let after = signIn(SIGN_AFTER, text.slice(numberEnd, numberEnd + LONGEST_SIGN));
+    const before = signBefore(lead.replace(/[-−]$/, ''));
+    const tail = text.slice(numberEnd, numberEnd + LONGEST_SIGN);
+    let after = signIn(SIGN_AFTER, tail) ?? (before && signIn(CODE_AFTER, tail));
     // In "2 $30" the sign is the next number's, and in "$5 CAD" the code says which dollar.
     if (after && /^\s/.test(after[0]) && /\d/.test(text[numberEnd + after[0].length] ?? ''))
       after = undefined;
-    if (after && before && !currenciesOf(before[1]!).includes(after[1]!.toUpperCase())) after = undefined;
+    if (after && before && !before.currencies.includes(after[1]!.toUpperCase())) after = undefined;
     const sign = after ?? before;
-    const currencies = sign ? currenciesOf(sign[1]!) : [];
+    const end = numberEnd + (after?.[0].length ?? 0);
+    const currencies = after ? currenciesOf(after[1]!) : (before?.currencies ?? []);
     let start = before ? index - lead.length + before.index : index;
     // Part of a name, such as RTX4090 or 5th; or a length, such as 5m.
     const inWord = /[a-z_]$/i.test(lead) || /^[a-z_]/i.test(text.slice(numberEnd, numberEnd + 1));
     if (!sign && (inWord || scaleName?.toLowerCase() === 'm')) continue;
-    const minusFirst = start > free && /(^|[\s(:=])[-−]$/.test(text.slice(Math.max(0, start - 2), start));
+    const minusFirst = start > free && /(^|[\s(:=])[-−–]$/.test(text.slice(Math.max(0, start - 2), start));
     if (minusFirst) start--;
     const negative = minusFirst || (before !== undefined && /[-−]$/.test(lead));
-    const values = valuesOf(written, scaleName, currencies, /€/.test(after?.[1] ?? '')).map((value) =>
+    // The dash of "1.299,-" stands for the cents, so the point groups.
+    const digits = /^\d{1,3}\.\d{3},[-–]/.test(text.slice(index, numberEnd + 2)) ? `${written},00` : written;
+    const values = valuesOf(digits, scaleName, currencies, /€/.test(after?.[1] ?? '')).map((value) =>
       negative ? -value : value,
     );
     if (values.length === 0) continue;
-    const end = numberEnd + (after?.[0].length ?? 0);
     const whole = original.slice(start, end);
+    GOES_ON.lastIndex = end;
+    const doubt = doubtAbout(whole, values, sign && GOES_ON.exec(text)?.[0]);
     amounts.push({
       text: whole,
       start,
       end,
-      value: values.length === 1 ? values[0] : undefined,
-      ...(values.length > 1 && { doubt: `"${whole}" could mean ${values.join(' or ')}` }),
+      value: doubt ? undefined : values[0],
+      ...(doubt && { doubt }),
       currency: currencies.length === 1 ? currencies[0] : undefined,
       currencies,
     });

@@ -33,6 +33,16 @@ describe('Amounts of money', () => {
       '500kr': [500, 'SEK'],
       '0.125 BTC': [0.125, 'BTC'],
       '1.234.567 €': [1_234_567, 'EUR'],
+      '1\u2009299 €': [1299, 'EUR'],
+      'PS5 499 €': [499, 'EUR'],
+      "CHF1'299": [1299, 'CHF'],
+      '1.299,- €': [1299, 'EUR'],
+      'AU $499': [499, 'AUD'],
+      'CAD $499': [499, 'CAD'],
+      '$499 (CAD)': [499, 'CAD'],
+      'A $20 T-shirt': [20, 'USD'],
+      '5e-05 BTC': [0.00005, 'BTC'],
+      '–5°C': [-5, undefined],
       '12.5': [12.5, undefined],
     };
     for (const [text, amount] of Object.entries(cases))
@@ -52,6 +62,13 @@ describe('Amounts of money', () => {
     assert.deepEqual([euros.value, euros.doubt], [undefined, '"1.299 €" could mean 1299 or 1.299']);
     assert.equal(dollars.currency, undefined);
     assert.ok(dollars.currencies.includes('CAD'));
+  });
+
+  it('have no value if a scale or cents follow that were not read', () => {
+    for (const text of ['$1.2B', '$1.2 trillion', '$5 M', '€1,2 Mio', '499€99', '$19⁹⁹']) {
+      const [{ value, doubt }] = parseAmounts(text);
+      assert.deepEqual([value, doubt], [undefined, `"${text}" is not written out in full`]);
+    }
   });
 
   it('are not seen in names, versions, dates or words that are also codes', () => {

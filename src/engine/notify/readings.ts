@@ -1,4 +1,5 @@
 /** Reads the one value that a notify rule watches out of a result. What is not plain is said, never guessed. */
+import { stripVTControlCharacters } from 'node:util';
 import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import { currenciesOf, formatAmount, parseAmounts, type Amount } from '../../schema/money.ts';
 import { parseJson } from '../../schema/parse-json.ts';
@@ -16,6 +17,9 @@ export interface Price {
 /** This runs inside a transaction, so it does not search a long text. */
 const LONGEST_TEXT = 64 * KB;
 const AMOUNT_FIELD = /^(price|amount|value|total|cost)$/i;
+const CURRENCY_FIELD = /^(price_?)?currency(_?code)?$/i;
+/** What an API answers with in place of a price, or a price in another unit. */
+const NO_PRICE_FIELD = /^(errors?|message|detail|(error_?|status_?)?code|status)$|cents$/i;
 const BEFORE_PRICE = /\b(price|amount|total|costs?)( is| now| today)*[\s:=*]+$/i;
 const AFTER_PRICE = /^(\.?(\r?\n|$)|[.,;] |\*|,-)/;
 const FLAG_FIELDS = {
@@ -24,19 +28,49 @@ const FLAG_FIELDS = {
 };
 export type Flag = keyof typeof FLAG_FIELDS;
 
-const WORDS: Record<Flag, { no: RegExp; yes: RegExp }> = {
+/** As in `"available" : false` and `**In stock:** no`. */
+const LABEL_END = String.raw`[\s*_"']{0,8}[:=|?][\s*_"']{0,20}`;
+const NOTHING = String.raw`(false|none|0(?![.,]\d))\b`;
+/** A "no" that starts another thought, as in "In stock, no fees", is not the answer. */
+const ANSWERED_NO = String.raw`(${LABEL_END}(not?\b|${NOTHING})|\W{1,3}(no\b(?! \w)|${NOTHING}))`;
+const IN_STOCK = '(available|in[ _-]?stock)';
+const SOLD_OUT = '(out[ _-]?of[ _-]?stock|sold[ _-]?out|unavailable)';
+/** Not the 0 of "version 2.0", nor the No of "No 5". */
+const DENIAL = String.raw`(\b(not|no(?! \d)|none|nothing|never|neither|zero|(?<!\d[.,])0(?![.,]\d))|n['’]t)\b`;
+const FAR_DENIAL = String.raw`(${DENIAL}|\b(cannot|unable|hardly)\b)[^.,;:!\n]{0,80}`;
+
+/** `unsure` is a denial too far off to say what it denies. */
+const WORDS: Record<Flag, { no: RegExp; yes: RegExp; unsure: RegExp }> = {
   available: {
-    no: /\b(out[ _-]?of[ _-]?stock|sold[ _-]?out|unavailable)\b|(\b(not|no|none|nothing|never|zero|0)|n['’]t)( \w+){0,3} (available|in[ _-]?stock)\b|\b(available|in[ _-]?stock)\W{1,3}(no|false|0)\b/gi,
-    yes: /\b(available|in[ _-]?stock)\b/i,
+    no: new RegExp(
+      String.raw`(?<!(\bnot|n['’]t|\bno longer) )\b${SOLD_OUT}\b|(${DENIAL}( \w+){0,3}|\bnon)[ -]${IN_STOCK}\b|\b${IN_STOCK}${ANSWERED_NO}`,
+      'gi',
+    ),
+    yes: new RegExp(String.raw`\b${IN_STOCK}\b`, 'i'),
+    unsure: new RegExp(String.raw`${FAR_DENIAL}\b${IN_STOCK}\b`, 'i'),
   },
   significant: {
-    no: /\binsignificant\b|(\b(not|no|nothing)|n['’]t)( \w+){0,2} significant\b|\bsignificant\W{1,3}(no|false)\b/gi,
+    no: new RegExp(
+      String.raw`\binsignificant\b|(${DENIAL}( \w+){0,2}|\bnon)[ -]significant\b|\bsignificant( \w+(?=\W{0,3}:))?${ANSWERED_NO}`,
+      'gi',
+    ),
     yes: /\bsignificant\b/i,
+    unsure: new RegExp(String.raw`${FAR_DENIAL}\bsignificant\b`, 'i'),
   },
 };
 /** "Email me when available" and "available from 3 March" say nothing about now. */
-const HEDGE =
-  /\b(when|if|whether|once|until|will|was|soon|might|may|expected|unknown|unclear|(pre|back)[ -]?orders?)\b|(available|stock)( again)? (from|on|in|by|next|tomorrow)\b|\?/i;
+const HEDGE = new RegExp(
+  String.raw`\b(when|if|whether|once|until|will|was|soon|might|may|should be|used to|expected|unknown|unclear|(pre|back)[ -]?orders?)\b|\?|` +
+    String.raw`(available|stock)( again)? (from|on|in|by|next|tomorrow|starting|later|shortly|alerts?|notifications?|\p{L}+day(?<!today)|(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)\p{L}*\.? \d+)\b|` +
+    String.raw`(available|stock|significant)${LABEL_END}(null|n/a)\b`,
+  'iu',
+);
+
+/** Colour codes and HTML's spaces have digits of their own, or split a number. */
+const plainText = (value: Json | undefined): string =>
+  stripVTControlCharacters(printValue(value))
+    .replaceAll(/&(nbsp|thinsp|#160|#8239|#xa0);/gi, '\u00a0')
+    .trim();
 
 /** An object, also one that a command printed as JSON; else the result as it is. */
 export function structureOf(result: Json): Json {
@@ -52,10 +86,15 @@ function fieldOf(object: JsonObject, name: RegExp): Json | undefined {
   return only === undefined || others.length > 0 ? undefined : object[only];
 }
 
-function amountsInObject({ currency: named, ...fields }: JsonObject, needsCurrency: boolean): Found[] {
-  const [[name, value] = ['', null], ...others] = Object.entries(fields);
+function amountsInObject(object: JsonObject, needsCurrency: boolean): Found[] {
+  const stated = object.currency ?? fieldOf(object, CURRENCY_FIELD);
+  const named = isObject(stated) ? stated.code : stated;
+  const [[name, value] = ['', null], ...others] = Object.entries(object).filter(
+    ([field]) => !CURRENCY_FIELD.test(field),
+  );
+  if (needsCurrency && others.length === 0 && NO_PRICE_FIELD.test(name)) return [];
   // A lone field, as in {"bitcoin": {"eur": 480}}, can be nothing else, and its name may be the currency.
-  const given = others.length === 0 ? value : fieldOf(fields, AMOUNT_FIELD);
+  const given = others.length === 0 ? value : fieldOf(object, AMOUNT_FIELD);
   const ofName = others.length === 0 && parseAmounts(`1 ${name}`)[0]?.currency;
   const currency = (typeof named === 'string' && named.trim()) || ofName;
   return amountsIn(given, needsCurrency).map((amount) => {
@@ -72,7 +111,7 @@ function amountsInObject({ currency: named, ...fields }: JsonObject, needsCurren
 function amountsIn(given: Json | undefined, needsCurrency: boolean): Found[] {
   if (Array.isArray(given)) return given.flatMap((item) => amountsIn(item, needsCurrency));
   if (isObject(given)) return amountsInObject(given, needsCurrency);
-  const text = printValue(given).trim();
+  const text = plainText(given);
   if (text.length > LONGEST_TEXT) return [];
   const value = parseNumber(text);
   if (value !== undefined) return [{ text, value, currencies: [] }];
@@ -117,14 +156,15 @@ export const formatPrice = ({ amount, currency }: Price): string => formatAmount
 
 function flagIn(given: Json | undefined, flag: Flag): boolean | undefined {
   if (isObject(given)) return flagIn(fieldOf(given, FLAG_FIELDS[flag]), flag);
-  const text = printValue(given).trim();
+  const text = plainText(given);
   if (text.length > LONGEST_TEXT) return undefined;
   if (/^\d+$/.test(text)) return Number(text) > 0;
   const plain = parseBoolean(/^(\w+)(?:$|[.,!:\n])/.exec(text)?.[1] ?? '');
-  if (plain !== undefined) return plain;
-  const { no, yes } = WORDS[flag];
+  const { no, yes, unsure } = WORDS[flag];
   const rest = text.replace(no, '');
-  const [saysNo, saysYes] = [rest !== text, yes.test(rest) && !HEDGE.test(rest)];
+  // "Yes, it is sold out" answers another question.
+  const saysNo = plain === false || rest !== text;
+  const saysYes = plain === true || (yes.test(rest) && !unsure.test(rest) && !HEDGE.test(rest));
   return saysNo === saysYes ? undefined : saysYes;
 }
 

@@ -221,7 +221,14 @@ describe('Notify rules', () => {
     assert.match(amountIn('Diesel 1,799 €'), /could mean 1799 or 1.799/);
     assert.match(amountIn({ usd: 480 }), /another currency/);
     assert.deepEqual(['Price: 480', '480,50', { bitcoin: { eur: 480 } }].map(amountIn), [480, 480.5, 480]);
+    assert.deepEqual(['\u001B[32m€480\u001B[0m', '1&nbsp;299 €'].map(amountIn), [480, 1299]);
+    for (const stated of [{ priceCurrency: 'USD' }, { currency_code: 'USD' }, { currency: { code: 'USD' } }])
+      assert.match(amountIn({ price: 480, ...stated }), /another currency/);
+    assert.equal(readPrice({ status: 503 }, undefined).value.amount, 503);
     const noPrices = [
+      { error: 404 },
+      { code: 429 },
+      { price_cents: 48_000 },
       '',
       { price: null },
       { a: 1, b: 2 },
@@ -231,6 +238,38 @@ describe('Notify rules', () => {
     for (const result of [...noPrices, 'I found no price for the iPhone 15', '450 Ft', 'R 450'])
       assert.match(amountIn(result), /No amount/);
   });
+
+  const flags = [
+    [
+      'available',
+      true,
+      ['Version 2.0 is available', 'Non-stick pan in stock', 'In stock, no fees', 'Available today'],
+    ],
+    [
+      'available',
+      false,
+      ['**Available:** No', '"available" : false,', 'Available: none', 'Neither is available'],
+    ],
+    [
+      'available',
+      undefined,
+      [
+        'Yes, it is sold out',
+        'No longer sold out',
+        'Unable to verify it is in stock',
+        'There are no tickets for the Friday show available',
+        'Available March 3',
+        'Get back in stock notifications',
+        'Available: N/A',
+      ],
+    ],
+    ['significant', false, ['Significant changes: none', 'Non-significant']],
+    ['significant', undefined, ['There were no changes that I would call significant']],
+  ];
+  for (const [flag, value, texts] of flags)
+    it(`read ${flag} as ${value} in "${texts[0]}" and the like`, () => {
+      for (const text of texts) assert.equal(readFlag(text, flag).value, value, text);
+    });
 
   it('never guess availability', () => {
     const read = (...results) => results.map((result) => readFlag(result, 'available').value);
