@@ -86,6 +86,13 @@ function fieldOf(object: JsonObject, name: RegExp): Json | undefined {
   return only === undefined || others.length > 0 ? undefined : object[only];
 }
 
+/** Of `eur`, `price_eur` or `btcUsd`. */
+const currencyInName = (name: string): string | undefined =>
+  name
+    .split(/[_ -]|(?<=[a-z])(?=[A-Z])/)
+    .map((word) => parseAmounts(`1 ${word}`)[0]?.currency)
+    .findLast(Boolean);
+
 function amountsInObject(object: JsonObject, needsCurrency: boolean): Found[] {
   const stated = object.currency ?? fieldOf(object, CURRENCY_FIELD);
   const named = isObject(stated) ? stated.code : stated;
@@ -95,7 +102,7 @@ function amountsInObject(object: JsonObject, needsCurrency: boolean): Found[] {
   if (needsCurrency && others.length === 0 && NO_PRICE_FIELD.test(name)) return [];
   // A lone field, as in {"bitcoin": {"eur": 480}}, can be nothing else, and its name may be the currency.
   const given = others.length === 0 ? value : fieldOf(object, AMOUNT_FIELD);
-  const ofName = others.length === 0 && parseAmounts(`1 ${name}`)[0]?.currency;
+  const ofName = others.length === 0 && currencyInName(name);
   const currency = (typeof named === 'string' && named.trim()) || ofName;
   return amountsIn(given, needsCurrency).map((amount) => {
     if (!currency || amount.currencies.length > 0) return amount;

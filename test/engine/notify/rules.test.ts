@@ -219,7 +219,8 @@ describe('Notify rules', () => {
     assert.match(amountIn('was 600 €, now 480 €'), /several amounts/);
     assert.match(amountIn('1.299 €'), /could mean 1299 or 1.299/);
     assert.match(amountIn('Diesel 1,799 €'), /could mean 1799 or 1.799/);
-    assert.match(amountIn({ usd: 480 }), /another currency/);
+    for (const name of ['usd', 'price_usd', 'priceUsd'])
+      assert.match(amountIn({ [name]: 480 }), /another currency/);
     assert.deepEqual(['Price: 480', '480,50', { bitcoin: { eur: 480 } }].map(amountIn), [480, 480.5, 480]);
     assert.deepEqual(['\u001B[32m€480\u001B[0m', '1&nbsp;299 €'].map(amountIn), [480, 1299]);
     for (const stated of [{ priceCurrency: 'USD' }, { currency_code: 'USD' }, { currency: { code: 'USD' } }])
