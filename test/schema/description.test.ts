@@ -19,6 +19,8 @@ describe('a description, read without a model', () => {
     ['at 4pm every Friday', friday('16:00')],
     ['every day at 8 in the evening', daily('20:00')],
     ['every night at 12', daily('00:00')],
+    ['every evening at 12', daily('00:00')],
+    ['every day at 9am Asia/Kolkata', { ...daily('09:00'), timezone: 'Asia/Kolkata' }],
     ['every Friday at noon', friday('12:00')],
     ['week days at 18:30', { repeat: 'weekly', on: WORKDAYS, at: '18:30' }],
     ['mon, wed, fri at 9am', { repeat: 'weekly', on: ['monday', 'wednesday', 'friday'], at: '09:00' }],
@@ -155,6 +157,13 @@ describe('a description, read without a model', () => {
       'List files over 100 MB',
       'List events between 14:00 and 17:00',
       'Convert the logs to UTC',
+      'Summarise what happened since 6pm',
+      'Summarise weekday traffic',
+      'List invoices due in 3 business days',
+      'Check why the job silently drops rows',
+      "Summarise the news but don't tell me about sport",
+      'Tell me about laptops under $500',
+      'Tell me the result of the match',
     ]) {
       const { settings } = read(`every Friday, ${task}`);
       assert.deepEqual(
@@ -167,6 +176,41 @@ describe('a description, read without a model', () => {
   it('says what it filled in', () => {
     assert.match(read('every Friday').assumed[0], /^08:00/);
     assert.match(read('every day at 5').assumed[0], /05:00, in the morning/);
+    assert.match(read('every Friday at midnight').assumed[0], /start of that day/);
+    assert.match(read('every day remind me of the meeting at 3pm').assumed[0], /"at 3pm" is when it runs/);
+    assert.match(read('every day list what is open on weekends').assumed[0], /"on weekends" is when it runs/);
+    assert.match(read('jeden Tag finde Flüge unter 500 €', 'de').assumed[0], /only when the amount is below/);
+  });
+
+  it('keeps a command as it was typed', () => {
+    for (const command of ['git add .', 'rsync -a notes ..', 'rsync -a notes nas:', './backup.sh'])
+      assert.deepEqual(read(`every hour, ${command}`).settings.do, { command });
+    assert.deepEqual(read('every hour, run npm test.').settings.do, { command: 'npm test' });
+    assert.equal(read('run npm test every hour somehow').settings.do.command, undefined);
+  });
+
+  it('keeps quiet, unless a rule says when not to', () => {
+    const rules = {
+      'run npm test quietly': 'never',
+      "run npm test, don't tell me anything": 'never',
+      'run npm test quietly and tell me if it fails': 'on_failure',
+      'run npm test and tell me every time it fails': 'on_failure',
+    };
+    for (const [rest, rule] of Object.entries(rules)) {
+      const { settings, isComplete } = read(`every hour ${rest}`);
+      assert.deepEqual(
+        [settings.do, settings.notify, isComplete],
+        [{ command: 'npm test' }, rule, true],
+        rest,
+      );
+    }
+  });
+
+  it('says what it could not read in the display language', () => {
+    assert.deepEqual(read('tous les jours à 8h du soir', 'fr').notUnderstood, ['du soir']);
+    assert.deepEqual(read('cada lunes a las 8 y media', 'es').notUnderstood, ['y media']);
+    assert.equal(read('jeden zweiten Montag um 9 Uhr', 'de').settings.when, undefined);
+    assert.equal(read('jeden Tag, wenn es nicht unter 500 € ist', 'de').settings.notify, undefined);
   });
 
   const unclear = {
@@ -183,6 +227,15 @@ describe('a description, read without a model', () => {
     'every hour at :15': /:15/,
     'every day at 25:00': /25:00/,
     'every day at 9am EST': /EST/,
+    'every hour 9am-5pm': /9am-5pm/,
+    'every day at 9am Pacific': /Pacific/,
+    'every morning and evening': /evening/,
+    'every day in March at 9am': /in March/,
+    'every day this week at 9am': /this week/,
+    'run npm test every hour overnight': /overnight/,
+    'every hour tell me if it is in stock and under $500': /under \$500/,
+    'every hour tell me if it changes by more than 5%': /by more than 5%/,
+    'summarise what happened since 6pm': /When it should run/,
     'yesterday at 9am': /has passed/,
     'when my boss writes, reply': /when my boss writes/,
     'every day, tell me if the price is below 1.299 €': /could mean 1299 or 1.299/,
@@ -210,6 +263,8 @@ describe('a description, read without a model', () => {
       "it doesn't go below 500 €",
       'the price is below 50 cents',
       'it goes below €500 or above €900',
+      'the price is no more than 500 €',
+      'the price drops 10% below 500 €',
       'a PR is over 3 days old',
     ]) {
       const { settings, notUnderstood } = read(`every day tell me if ${rest}`);

@@ -1,5 +1,5 @@
 /** Words about when to run or tell that no reader took. Left in a prompt, they would quietly do nothing. */
-import { WEEKDAYS } from '../calendar-words.ts';
+import { MONTHS, WEEKDAYS } from '../calendar-words.ts';
 import { TAKEN, TASK_VERB, VERBATIM, type Reading } from './reading.ts';
 
 const CLAUSE = `(?:(?! and | then | ${TASK_VERB} )[^,;${TAKEN}]|,(?=\\d))*`;
@@ -11,17 +11,32 @@ const EXCEPTIONS = [
   `(?:except|unless|but not|excluding|apart from|außer|sauf|excepto)(?: [^,;${TAKEN}]*?)(?= at \\d| ${TASK_VERB} |[,;${TAKEN}]|$)`,
   `(?:not|never|but|skip(?:ping)?|without|no(?= \\p{L}+s\\b)) (?:on |at |the )*${DAYS}(?:(?:,| and| or) ${DAYS})*`,
 ];
+const ENDS = `(?= ?(?:[,.;${TAKEN}]|$)| ${TASK_VERB} )`;
+const MORE_TIME = [
+  String.raw`(?:\d{1,2}(?:-|, | and | to ))*\d{1,2}(?::\d\d| ?[ap]m)`,
+  `(?:\\d+ (?:seconds|minutes)|(?:from )?(?:today|tomorrow)|overnight|(?:morning|afternoon|evening|night)s?|this (?:week|month)|in (?:${MONTHS.join('|')})|for an? (?:hour|day|week|month)|pacific|eastern|central|mountain)(?:${ENDS}|(?= at \\d))`,
+  'while (?:I|we)',
+];
+const MORE_TIME_ELSEWHERE =
+  "du soir|de l['’]après-midi|et demie?|et quart|de la (?:tarde|noche)|y (?:media|cuarto)|menos cuarto|di sera|del pomeriggio|e mezz[ao]|da (?:tarde|noite)|e meia|['’]s (?:avonds|middags)";
 const LEFT_OVER = [
   `${TELL} (?:only (?:if|when)|when)${CLAUSE}`,
   `(?:only (?:if|when|on|in|during)|whenever|as soon as|twice|\\w+ times (?:a|an|per))${CLAUSE}`,
   `(?<=^|${AFTER_TAKEN}(?:and |or |but )?)(?:when|if|every|each|until|starting|during|between|from \\d|for (?:\\d+|the next)|on the \\d|at :?\\d|(?:on )?${DAYS})${CLAUSE}`,
   `every (?:\\S+ )?(?:second|minute|hour|day|week|month|quarter|year|${DAYS})s?`,
+  // More about the time or the limit, right after what was read: "9am-5pm", "8h du soir", "or above 900 €".
+  `(?<=${AFTER_TAKEN}(?:and |or |and/or )?)(?:${MORE_TIME.join('|')})${CLAUSE}`,
+  `(?<=${TAKEN} )(?:${MORE_TIME_ELSEWHERE})`,
+  `(?<=${AFTER_TAKEN})(?:and|or|but|for) (?:below|under|above|over|less than|more than) \\S?\\d${CLAUSE}`,
   // A zone that is not known; and what stands before "every month".
   `(?<=${AFTER_TAKEN})(?:UTC|GMT|(?!${TASK_VERB} )(?:\\p{L}+ (?:standard )?)time(?= ?[,.;]| ${TASK_VERB} |$))`,
   `(?:(?:at|on|the|and|first|last|start|middle|working|business|day|${DAYS}|\\d+\\w\\w) )+of(?= ${TAKEN})`,
   // The trigger's phrase goes on where its reader stopped: "when I commit to main", "every hour and a half".
   `(?<=^[${TAKEN} ]*${TAKEN} )(?![^,;]*${VERBATIM})(?:(?:or|of|in|on|at|to|from|before|after|around|and an?|an?(?= \\S+ file)) (?!${TAKEN})|and (?:the )?\\d)${CLAUSE}`,
 ];
+
+/** What goes on after a notify rule: "tell me if it changes by more than 5%". */
+const QUALIFIER = new RegExp(`^ (?!(?:and|then|but|${TASK_VERB})\\b)(?=\\p{L})(${CLAUSE})`, 'iu');
 
 /** Before any reader, or "except on Fridays" would be read as "on Fridays". */
 export function refuseExceptions(reading: Reading): void {
@@ -30,6 +45,11 @@ export function refuseExceptions(reading: Reading): void {
 
 export function refuseLeftOvers(reading: Reading): void {
   for (const source of LEFT_OVER) while (reading.refuse(source));
+  const qualifier = QUALIFIER.exec(reading.rest.slice(reading.ruleEnd ?? Infinity))?.[1];
+  if (qualifier && !qualifier.includes(VERBATIM))
+    reading.notUnderstood.push(
+      `${qualifier.trim()} (it stays in the task, and does not decide when you are told)`,
+    );
   const question = reading.find(`${TELL} if${CLAUSE}`);
   if (question && !reading.settings.notify)
     reading.notUnderstood.push(`${question.text} (it stays in the task, and you are told after every run)`);

@@ -24,6 +24,8 @@ export interface Moment extends Span {
   time: string;
   hasDate: boolean;
   hasTime: boolean;
+  /** Whether it names a week, a month or a year, as "in March at 9am" does. */
+  hasPeriod: boolean;
   /** An hour that could be before or after noon. */
   isHalfOpen: boolean;
   /** The end of a span of the day. */
@@ -51,6 +53,7 @@ function momentOf({ index, text, start, end }: chrono.ParsedResult, reading: Rea
     ...(isRelative ? wallClock(start.date().getTime(), undefined) : own),
     hasDate: start.isCertain('day') || start.isCertain('weekday'),
     hasTime: start.isCertain('hour'),
+    hasPeriod: start.isCertain('month') || /\b(?:week|month|year)\b/i.test(text),
     isHalfOpen:
       !start.isCertain('meridiem') && hour >= 1 && hour < 12 && !/(?<![\d:.])0\d|morning/i.test(text),
     until: end ? timeOf(end) : undefined,

@@ -38,6 +38,8 @@ export class Reading {
   readonly assumed: string[] = [];
   /** A task that the notify rule implies, for a description that names no other. */
   implied: { name: string; task: string } | undefined;
+  /** Where the words of a notify rule such as "tell me if it changes" end. */
+  ruleEnd: number | undefined;
 
   constructor(
     description: string,
@@ -71,6 +73,11 @@ export class Reading {
       this.rest =
         this.rest.slice(0, span.start) + TAKEN.repeat(span.end - span.start) + this.rest.slice(span.end);
     return span;
+  }
+
+  /** Whether nothing but punctuation parts it from the start of the text, or from words that were taken. */
+  adjoins({ start, end }: Span): boolean {
+    return /(?:^|\uE000)[ ,]*$/.test(this.rest.slice(0, start)) || /^[ ,]*\uE000/.test(this.rest.slice(end));
   }
 
   giveBack({ start, end, text }: Span): void {

@@ -2,7 +2,7 @@
 import { WEEKDAYS } from '../calendar-words.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../units.ts';
 import type { Language, Unit } from './languages.ts';
-import { words, type Reading } from './reading.ts';
+import { TAKEN, TASK_VERB, words, type Reading, type Span } from './reading.ts';
 
 export type DayPart = 'morning' | 'afternoon' | 'evening' | 'night';
 export type Recurrence =
@@ -30,7 +30,8 @@ const REPEAT_OF: Partial<Record<Unit, 'daily' | 'weekly' | 'monthly' | 'yearly'>
   month: 'monthly',
   year: 'yearly',
 };
-const PART = '(?<part>morning|afternoon|evening|night)s?';
+const PART_NAMES = 'morning|afternoon|evening|night';
+const PART = `(?<part>${PART_NAMES})s?`;
 /** "run it daily" says how often; "the daily news" does not. */
 const alone = (adverb: string): string => `^(?:${adverb})|(?:${adverb})(?= (?:at|on|and) | ?[,.:;]|$)`;
 const partOf = (word: string | undefined): DayPart | undefined => word?.toLowerCase() as DayPart | undefined;
@@ -58,15 +59,31 @@ function readDays(reading: Reading, language: Language, lead: string): Recurrenc
   };
 }
 
+/** Says so if the words could as well be the task's, as in "every day, list what is open on weekends". */
+function takeDays(reading: Reading, source: string): Span | undefined {
+  const span = reading.find(source);
+  if (!span) return undefined;
+  const followsTime = /\d\S* $/.test(reading.rest.slice(0, span.start));
+  if (reading.rest.includes(TAKEN) && !reading.adjoins(span) && !followsTime)
+    reading.assumed.push(`"${span.text}" is when it runs`);
+  return reading.take(span);
+}
+
 function readWeek(reading: Reading, language: Language, lead: string): Recurrence | undefined {
-  const workdays = reading.take(`(?:${language.every} ?|on )?${language.weekdays}(?: ${PART})?`);
+  // Not "in 3 business days", nor "weekday traffic".
+  const counted = '(?<!(?:(?:in|within|last|next|past|than|for) \\S+|the|last|next) )';
+  const bare = `${counted}${language.weekdays}(?!(?<=day) (?!at |${PART_NAMES}|${TASK_VERB} )\\p{L})`;
+  const workdays = takeDays(
+    reading,
+    `(?:(?:${language.every} ?|on )${language.weekdays}|${bare})(?: ${PART})?`,
+  );
   if (workdays)
     return {
       repeat: 'weekly',
       on: WEEKDAYS.slice(1, 6).map((day) => day.toLowerCase()),
       part: partOf(workdays.groups.part),
     };
-  if (reading.take('(?:every|each) weekend|(?:on |at )?weekends'))
+  if (takeDays(reading, '(?:every|each) weekend|(?:on |at )?weekends'))
     return { repeat: 'weekly', on: ['saturday', 'sunday'] };
   return readDays(reading, language, lead);
 }

@@ -19,6 +19,18 @@ const USUAL_DAYS = {
   yearly: { on: '01-01', words: '1 January' },
 };
 
+const AREA = /^(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)\//i;
+
+/** "What happened since 6pm" names no time to run at. */
+const isBoundary = (reading: Reading, { start }: Moment): boolean =>
+  /\b(?:since|after|before|until|till|than) $/i.test(reading.rest.slice(0, start));
+
+/** People say "Friday at midnight" for either end of Friday. */
+function noteSmallHours(reading: Reading, time: string, part: DayPart | undefined): void {
+  if (time === '00:00' || (time < '06:00' && (part === 'night' || part === 'evening')))
+    reading.assumed.push(`${time} is at the start of that day, not in the night after it`);
+}
+
 /** Only after a time. Elsewhere, as in "convert the logs to UTC", it is the task's. */
 function readZone(reading: Reading): string | undefined {
   const lead = "(?<=(?:\\d ?(?:[ap]\\.?m\\.?|h|Uhr|o'clock)?|noon|midnight),? )(?:in )?";
@@ -26,8 +38,12 @@ function readZone(reading: Reading): string | undefined {
   const span = reading.find(
     `${lead}(?:(?<id>[a-z]+/[a-z_/-]+)|(?<city>(?:(?:new|los|hong|sao|mexico|buenos) )?[a-z]+) time)`,
   );
-  const name = (span?.groups.id ?? `/${span?.groups.city}`).replace(' ', '_').toLowerCase();
-  const zone = span && Intl.supportedValuesOf('timeZone').find((known) => known.toLowerCase().endsWith(name));
+  if (!span) return undefined;
+  const { id, city } = span.groups;
+  const name = (id ?? `/${city}`).replace(' ', '_').toLowerCase();
+  // The list has only one name for a zone, such as Asia/Calcutta. Any other is judged when the draft is checked.
+  const listed = Intl.supportedValuesOf('timeZone').find((known) => known.toLowerCase().endsWith(name));
+  const zone = listed ?? (id && AREA.test(id) ? id : undefined);
   if (zone) reading.take(span);
   return zone;
 }
@@ -41,7 +57,11 @@ function takeTime(reading: Reading, moment: Moment, usualPart?: DayPart): string
   reading.take(moment);
   const part = readPart(reading) ?? usualPart;
   if (moment.time === '12:00') reading.take(`(?<=${TAKEN} )noon`);
-  if (part === 'night' && moment.time.startsWith('12') && !/noon|p\.?m/i.test(moment.text))
+  if (
+    (part === 'night' || part === 'evening') &&
+    moment.time.startsWith('12') &&
+    !/noon|p\.?m/i.test(moment.text)
+  )
     return `00${moment.time.slice(2)}`;
   if (moment.zone) reading.notUnderstood.push(`${moment.zone} (name a zone such as America/New_York)`);
   if (!moment.isHalfOpen || part === 'morning') return moment.time;
@@ -56,11 +76,14 @@ function takeTime(reading: Reading, moment: Moment, usualPart?: DayPart): string
 function readTimes(reading: Reading, part: DayPart | undefined): string[] {
   const follows = ({ start }: Moment, gap: string): boolean =>
     new RegExp(`${TAKEN}${gap}$`, 'u').test(reading.rest.slice(0, start));
-  const times = momentsIn(reading).filter(({ hasTime, hasDate, until }) => hasTime && !hasDate && !until);
+  const times = momentsIn(reading)
+    .filter(({ hasTime, hasDate, hasPeriod, until }) => hasTime && !hasDate && !hasPeriod && !until)
+    .filter((moment) => !isBoundary(reading, moment));
+  const next = times.find((moment) => follows(moment, '[ ,の]*(?:\\p{L}{1,5} )?'));
   const first =
-    times.find((moment) => follows(moment, '[ ,の]*(?:\\p{L}{1,5} )?')) ??
-    times.find(({ start, end }) => start === 0 || /^[ .]*(?:$|\uE000)/.test(reading.rest.slice(end)));
+    next ?? times.find(({ start, end }) => start === 0 || /^[ .]*(?:$|\uE000)/.test(reading.rest.slice(end)));
   if (!first) return [];
+  if (!next && !reading.adjoins(first)) reading.assumed.push(`"${first.text}" is when it runs`);
   const taken = [takeTime(reading, first, part)];
   for (const moment of times)
     if (moment.start > first.start && follows(moment, '(?:,|,? and|,? und|,? et|,? y) ?'))
@@ -76,6 +99,7 @@ function calendarSchedule(reading: Reading, recurrence: Exclude<Recurrence, { ev
     : (date && reading.take(date), readTimes(reading, part));
   const [at = USUAL_TIMES[part ?? 'morning'], ...later] = times;
   if (times.length === 0) reading.assumed.push(`${at}, since no time was named`);
+  if (repeat !== 'daily') noteSmallHours(reading, at, part);
   let on = date ? [date.date.slice(5)] : recurrence.on;
   if (!on && repeat !== 'daily') {
     on = [USUAL_DAYS[repeat].on];
@@ -106,7 +130,11 @@ function onceSchedule(reading: Reading, timezone: string | undefined): JsonObjec
         (hasDate && hasTime) ||
         (hasTime && end >= reading.rest.length - 1)),
   );
-  if (!moment || reading.find(moment.hasDate ? '^(?:every|each)' : 'every|each')) return undefined;
+  if (!moment || isBoundary(reading, moment)) return undefined;
+  const every = languagesFor(reading.locale)
+    .map((language) => language.every)
+    .join('|');
+  if (reading.find(moment.hasDate ? `^(?:${every})` : `^(?:${every})|every|each`)) return undefined;
   if (stated) reading.take(stated);
   const part = /afternoon|evening|night/i.exec(moment.text)?.[0].toLowerCase() as DayPart | undefined;
   const time = moment.hasTime ? takeTime(reading, moment, part) : USUAL_TIMES[part ?? 'morning'];
@@ -115,7 +143,8 @@ function onceSchedule(reading: Reading, timezone: string | undefined): JsonObjec
     return void reading.refuse(moment, 'that time has passed');
   reading.take(moment);
   if (!moment.hasTime) reading.assumed.push(`${time}, since no time was named`);
-  if (!moment.hasDate) reading.assumed.push(`Once, on ${moment.date}, since no day was named`);
+  if (moment.hasDate) noteSmallHours(reading, time, part);
+  else reading.assumed.push(`Once, on ${moment.date}, since no day was named`);
   if (/\d[/-]\d/.test(moment.text) && !moment.text.includes(moment.date))
     reading.assumed.push(`"${moment.text}" is on ${moment.date}`);
   return { once: `${moment.date} ${time}` };

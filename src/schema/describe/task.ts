@@ -18,8 +18,9 @@ export interface Task {
   isFreeText: boolean;
 }
 
+/** A point or a colon can be part of a command: "./backup.sh", "git add .", "rsync notes nas:". */
 const FILLER =
-  /^(?:[\s,.;:、。，のに]|(?:and|then|please|also|but|und|et)(?=[\s,]|$))+|(?:[\s,.;:、。，]|(?<=\s)(?:and|then|please|but))+$/gi;
+  /^(?:[\s,;:、。，のに]|\.(?!\.?\/)|(?:and|then|please|also|but|und|et)(?=[\s,]|$))+|(?:[\s,;、。，]|:(?!$)|(?<![\s./])\.+(?!\.)|(?<=\s)(?:and|then|please|but))+$/gi;
 /** What a time or date that was taken out leaves in front of it. */
 const PREPOSITION = /(?<!\S)(?:at|on|am|um|le|el|[aovw]) $/i;
 const PROGRAM =
@@ -48,8 +49,8 @@ function nameFrom(text: string): string {
   );
 }
 
-function readRunnable(text: string, workflows: InstalledWorkflow[]): Task | undefined {
-  const target = text.replace(/^(?:run|start|execute):? /i, '');
+function readRunnable(pieces: string[], workflows: InstalledWorkflow[]): Task | undefined {
+  const target = pieces.join(' ').replace(/^(?:run|start|execute):? /i, '');
   const workflow = workflows.find(({ reference, name }) =>
     [reference, name].map(keyOfName).includes(keyOfName(target)),
   );
@@ -59,9 +60,11 @@ function readRunnable(text: string, workflows: InstalledWorkflow[]): Task | unde
       action: { workflow: { name: workflow.reference } },
       isFreeText: false,
     };
+  // In "run npm test every hour overnight", the last word is no argument.
   const isPlainCommand =
+    pieces.at(-1)!.endsWith(target) &&
     PROGRAM.test(target) &&
-    !/,| (?:and|or|but|then|if|when|before|after|until|for|in|on|at|the|my) /.test(target);
+    !/,| (?:and|or|but|then|if|when|before|after|until|while|every|for|in|on|at|the|my) /.test(target);
   const line = /^`([^`]+)`$/.exec(target)?.[1] ?? (isPlainCommand ? target : undefined);
   if (line === undefined) return undefined;
   return {
@@ -83,17 +86,17 @@ function modelAction(reading: Reading, prompt: string): JsonObject {
 }
 
 export function readTask(reading: Reading, workflows: InstalledWorkflow[]): Task | undefined {
-  const text = reading
+  const pieces = reading
     .pieces()
-    .map((piece, index, pieces) =>
-      index < pieces.length - 1 || reading.rest.endsWith(TAKEN) ? piece.replace(PREPOSITION, '') : piece,
+    .map((piece, index, all) =>
+      index < all.length - 1 || reading.rest.endsWith(TAKEN) ? piece.replace(PREPOSITION, '') : piece,
     )
     .map((piece) => piece.replace(FILLER, ''))
     .filter(
       (piece) => /[\p{L}\p{N}]/u.test(piece) && !/^(?:(?:tell|notify|alert) me|let me know)$/i.test(piece),
-    )
-    .join(' ');
-  const runnable = text ? readRunnable(text, workflows) : undefined;
+    );
+  const text = pieces.join(' ');
+  const runnable = text ? readRunnable(pieces, workflows) : undefined;
   if (runnable) return runnable;
   const { implied } = reading;
   if (!text && !implied) return undefined;
