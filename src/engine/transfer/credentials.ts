@@ -13,7 +13,12 @@ type Lift = (purpose: string, value: string) => string;
 /** These end names, as `fold` spells them. */
 export const SECRET_WORDS =
   'token|secret|passw(?:or)?d|passphrase|authorization|cookie|credentials?|(?:api|access|private|secret|auth)[-_]?key';
-const SURELY_SECRET = new RegExp(`(?:${SECRET_WORDS})$`);
+const SURELY_SECRET = new RegExp(`(?:${SECRET_WORDS}|sshpass)\\d*$`);
+/** As in `PASSWORD_PROD`, unless the name ends in what is only about the secret. */
+const QUALIFIED_SECRET = new RegExp(
+  `(?:${SECRET_WORDS})[-_](?!(?:.*[-_])?(?:file|path|dir|ur[li]|name|id|arn|type|address)$)`,
+  'i',
+);
 const SECRET_HEADER = /(?:key|auth|authentication|pass|pwd|signature|session(?:id)?|jwt)$/;
 /** These also name ordinary things, so the value has to look like a key too. */
 const MAYBE_SECRET = new RegExp(`${SECRET_HEADER.source}|(?:sig|pat|code|appid)$`);
@@ -29,10 +34,11 @@ const isKey = (text: string): boolean =>
   isOpaque(text) && LOOKS_LIKE_A_KEY.test(text) && !/^[\da-f]+$/.test(text);
 const isWrittenOut = (text: string): boolean => text.trim() !== '' && namesIn(text).length === 0;
 
-function isCredential(key: string, value: string, isHeader = false): boolean {
+export function isCredential(key: string, value: string, isHeader = false): boolean {
   const name = fold(key);
   if (/^(?:true|false|yes|no|[01])$/i.test(value)) return false;
   if (SURELY_SECRET.test(name) || isKey(value)) return true;
+  if (QUALIFIED_SECRET.test(key) && /^(?=.*\d)(?=.*[a-z])[^\s/~]\S{6,}$/i.test(value)) return true;
   if (isHeader)
     return !PLAIN_HEADER.test(name) && (SECRET_HEADER.test(name) || SCHEME.test(value) || isOpaque(value));
   return /(?:^|[-_])(?:pass|pwd)$/i.test(key)

@@ -3,6 +3,7 @@ import { keyOf } from '../../schema/identity.ts';
 import { fold } from '../../schema/nearest.ts';
 import type { LibraryFile, SaveRequest } from '../../schema/rpc/automations.ts';
 import type { ImportReport, ImportRequest } from '../../schema/rpc/transfer.ts';
+import { runAsProblem } from '../agents/run-as.ts';
 import { scopeOf } from '../definitions/drafts.ts';
 import { proposeAutomations } from '../definitions/editing.ts';
 import { Plan, secretsOf } from '../definitions/plan.ts';
@@ -70,6 +71,11 @@ function requestsOf(services: Services, scope: string, candidates: Candidate[]):
           : [],
       ),
       ...plan.faults.map(({ message }) => message),
+      ...new Set(
+        plan.uses.actions.flatMap(
+          (one) => runAsProblem(one.action.run_as, { library: shelves, scope: one.scope, services }) ?? [],
+        ),
+      ),
       ...new Set(
         secretsOf(plan, services).flatMap(({ name }) =>
           lifted.has(name) || services.secrets.sourceOf(name) ? [] : missingSecret(name),

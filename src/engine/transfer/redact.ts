@@ -4,25 +4,14 @@ import type { DefinitionFile } from '../definitions/shelves.ts';
 import type { Services } from '../services.ts';
 import { storedToken } from '../triggers/webhook/address.ts';
 import { escapePattern } from '../filters/patterns.ts';
-import { liftCredentials, SECRET_PATH, SECRET_WORDS } from './credentials.ts';
+import { liftCredentials, SECRET_WORDS } from './credentials.ts';
 import { yamlOf } from './entry.ts';
+import { hideInFreeText } from './free-text.ts';
 import type { Vault } from './vault.ts';
 
 /** Stands for a secret where none can be named: in a script, a prompt or a comment. It needs no quoting. */
 export const LEFT_OUT = 'SECRET_LEFT_OUT';
 
-/** Credentials that show by their shape or their label. A `$VARIABLE` or `{{value}}` is none. */
-const IN_FREE_TEXT = [
-  /\b(?:whsec_|sk-|[sr]k_(?:live|test)_|xox[a-z]-|gh[pousr]_|github_pat_|glpat-|shpss_|gsk_|AIza)(?=[\w-]{0,200}\d)[\w-]{16,}/g,
-  /(?<=\bAuthorization['"]?: {0,9}['"]?(?:Bearer|Basic|token) )[\w+/=.~-]{4,}/gi,
-  new RegExp(
-    `(?<=(?:${SECRET_WORDS})['"]?[:=] ?['"]?)(?![/.~])(?=[\\w+/.~-]{0,200}\\d)[\\w+/=.~-]{12,}`,
-    'gi',
-  ),
-  /(?<=:\/\/[^\s/:@]{0,200}:)[^\s/@${}'"]+(?=@)/g,
-  /(?<=\bcurl\b.{0,500} (?:-u|--user) ['"]?[^\s:]{1,200}:)[^\s${}'"]+/g,
-  SECRET_PATH,
-];
 /** In a file that is not valid YAML there is only the line to go by. */
 const IN_BROKEN_FILE = new RegExp(
   `(?<=(?:${SECRET_WORDS}|key|auth)['"]?[:=]) *(?!.{0,20}\\{\\{ *secrets\\.)\\S.*|(?<=://)[^\\s/]+(?=@)`,
@@ -70,6 +59,6 @@ export function redactor(services: Services, vault: Vault): (file: DefinitionFil
         : undefined;
     const hide = (found: string): string =>
       [webhook?.secret, webhook?.verify_token].includes(found.replace(/^secrets\./, '')) ? found : LEFT_OUT;
-    return IN_FREE_TEXT.reduce((rest, pattern) => rest.replace(pattern, hide), hidden);
+    return hideInFreeText(hidden, hide);
   };
 }

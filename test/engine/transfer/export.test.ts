@@ -119,11 +119,81 @@ describe('An export', () => {
     );
   });
 
+  const exported = async (action) => {
+    const home = await startImporter({ automations: { a: `${WHEN}do:\n  ${action}\n` } });
+    return parse(await home.api.export([])).automations.a.do;
+  };
+  const script = (lines) => `shell: |\n${lines.map((line) => `    ${line}`).join('\n')}`;
+
+  it('leaves out the whole of a labelled password in a script, however short or odd', async () => {
+    const cases = [
+      ['export PGPASSWORD=@; psql', 'correcthorse'],
+      ['DB_PASS=@ ./dump', 'p4ss!w#rd'],
+      ["PASSWORD='@'", 'Abcdefgh12345!$up er'],
+      ['SSHPASS="@" sshpass -e ssh host', 'hunter2'],
+      ['STRIPE_KEY=@', 'abcdefghijk1234567'],
+      ['api_key = "@"', String.raw`abcd\"ef`],
+      ['tool --password=@ -v', 'hunter'],
+      ['tool --api-key @ -v', 'hunter2'],
+      ['tool --token "@"', 'hunter2'],
+      ['# password: @', 'Abcdefgh12345!tail'],
+    ];
+    const { shell } = await exported(script(cases.map(([line, value]) => line.replace('@', () => value))));
+    assert.deepEqual(
+      shell.trimEnd().split('\n'),
+      cases.map(([line]) => line.replace('@', 'SECRET_LEFT_OUT')),
+    );
+  });
+
+  it('leaves a password out of a quoted script, and of a command written as a list', async () => {
+    const out = 'SECRET_LEFT_OUT';
+    for (const [action, expected] of [
+      [String.raw`shell: "PASSWORD=\"hush\" ./a"`, { shell: `PASSWORD="${out}" ./a` }],
+      [String.raw`shell: "curl -u \"me:hush\" -s"`, { shell: `curl -u "me:${out}" -s` }],
+      ["shell: 'PASSWORD=''hush'' ./a'", { shell: `PASSWORD='${out}' ./a` }],
+      ['command: [curl, -u, "me:hush", -s]', { command: ['curl', '-u', `me:${out}`, '-s'] }],
+      ['command: [curl, -u, me:hush]', { command: ['curl', '-u', `me:${out}`] }],
+      ['command:\n    - curl\n    - --user\n    - me:hush', { command: ['curl', '--user', `me:${out}`] }],
+      ['command: [a, --token, hush1, PASSWORD=hush]', { command: ['a', '--token', out, `PASSWORD=${out}`] }],
+    ])
+      assert.deepEqual(await exported(action), expected);
+  });
+
+  it('knows a variable as a credential when its name goes on', async () => {
+    const { env } = await exported(
+      'command: a\n  env: { TOKEN_2: hush, PASSWORD_PROD: hunter2, SECRET_KEY_BASE: 0a1b2c3d4e, SSHPASS: hush }',
+    );
+    for (const [name, value] of Object.entries(env)) assert.equal(value, `{{secrets.A_${name}}}`);
+  });
+
+  it('keeps the code in a script that only handles a credential', async () => {
+    const lines = [
+      'TOKEN=$(cat token.txt) PASSWORD="$1" SECRET="a-${B}" API_KEY=`pass show a` USE_TOKEN=true',
+      'CREDENTIALS=creds.json TOKEN=~/token TOKEN_FILE=token1.txt SECRET_NAME=prod-db-1 MAX_TOKENS=4096',
+      'login(token=args.token, password=password)',
+      'url = "?token=" + token + "&a=1"; other = "?token="+token+"&a=1"',
+      'token = os.environ["TOKEN"]; if token == "none": pass',
+      'tool --token "$TOKEN" --password-stdin --secret id=npm1 # the --token option',
+      'psql --password reports; curl "$URL"',
+      'docker run -u 1000:1000 app',
+    ];
+    assert.equal((await exported(script(lines))).shell, `${lines.join('\n')}\n`);
+  });
+
   it('changes nothing that only looks like a credential', async () => {
     const text = `enabled: false\nwhen: { webhook: { provider: stripe, secret: STRIPE_SIGNING_2 } }\ndo:\n  env: { TOKEN_FILE: /run/token1234567, FORMAT: json-lines-pretty }\n  http:\n    url: http://127.0.0.1:9/a?key=PROJ-1234567&q={{text}}\n    headers: { X-Country-Code: DE, Idempotency-Key: "{{webhook.id}}", X-Token: "{{secrets.T}}" }\n`;
     const [from, to] = [await startImporter({ automations: { pay: text } }), await startImporter()];
     await to.bring('x.yaml', await from.api.export([]));
     assert.equal(to.text('automations/pay.yaml'), text);
+  });
+
+  it('is imported with a note where the agent whose secrets it uses is missing', async () => {
+    const from = await startImporter({
+      automations: { a: `${WHEN}do: { command: a, run_as: bot }\n` },
+      files: { 'agents/bot.md': 'Deploy.\n' },
+    });
+    const report = await (await startImporter()).bring('x.yaml', await from.api.export([]));
+    assert.match(notesOf(report, 'a'), /names the agent "bot", which is missing/);
   });
 
   it("turns an editor's agent into ours, and keeps two automations of one id apart", async () => {
