@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readDefinition } from '../../../src/schema/files/read.ts';
-import { amount, commas, pairs } from '../../../webview-ui/form/fields/codecs.ts';
+import { surroundingsFor } from '../../../webview-ui/form/draft/surroundings.ts';
+import { amount, argumentLines, commas, lines, pairs } from '../../../webview-ui/form/fields/codecs.ts';
 import { completeValue } from '../../../webview-ui/form/fields/completion.ts';
 import { describeModelRuns, runsPerDay } from '../../../webview-ui/form/review/outlook.ts';
 
@@ -12,6 +13,27 @@ describe("the form's fields", () => {
 
   it('split globs at commas outside braces', () => {
     assert.deepEqual(commas.read('*.pdf, *.{jpg,png},'), ['*.pdf', '*.{jpg,png}']);
+  });
+
+  it('keep the other items of a list as they are when one is added', () => {
+    for (const [codec, joiner, items] of [
+      [argumentLines, '\n', ['node', '-e', 'one();\ntwo();\n', ' x ', '"q"', String.raw`"a\nb"`, '']],
+      [lines, '\n', [' AI ', 'two\nlines', '"quoted"', '" padded "']],
+      [commas, ', ', ['Smith, J*.pdf', '*.{jpg,png}', '"q"', 'a}']],
+    ]) {
+      assert.deepEqual(codec.read(codec.show(items)), items);
+      assert.deepEqual(codec.read(`${codec.show(items)}${joiner}new`), [...items, 'new']);
+    }
+    assert.equal(argumentLines.show(['echo', '"hi"', ' x']), 'echo\n"hi"\n x');
+  });
+
+  it('keep the settings beside an action when its kind changes', () => {
+    const ofAny = { cwd: 'api', hosts: ['example.com'], run_as: 'bot', worktree: true };
+    const input = { env: { A: 'b' }, stdin: '{{text}}' };
+    const action = { command: 'make', ...ofAny, ...input };
+    assert.deepEqual(surroundingsFor('shell', action), { ...ofAny, ...input });
+    assert.deepEqual(surroundingsFor('agent', action), ofAny);
+    assert.deepEqual(surroundingsFor('shell', undefined), {});
   });
 
   it('keep variables whole, and refuse a line that is no pair', () => {

@@ -48,6 +48,16 @@ describe('editing a draft through the form', () => {
     assert.doesNotMatch(text, /tower/);
   });
 
+  it('keeps the comment of a step that is edited when the one before is removed', () => {
+    const step = (id) => `    - id: ${id} # about ${id}\n      command: echo ${id}\n`;
+    const text = after(
+      `do:\n  steps:\n${step('a')}${step('b')}`,
+      [['do', 'steps', 0], undefined],
+      [['do', 'steps', 0, 'command'], 'ls'],
+    );
+    assert.equal(text, `do:\n  steps:\n${step('b').replace('echo b', 'ls')}`);
+  });
+
   it('keeps unknown keys, line endings and indentation', () => {
     const origin = 'when:\r\n    app: {}\r\ncolour: red\r\nnotify: never\r\n';
     assert.equal(after(origin, [['notify'], 'always']), origin.replace('never', 'always'));

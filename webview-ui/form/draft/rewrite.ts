@@ -77,7 +77,14 @@ function updateMap(document: Document, map: YAMLMap, before: JsonObject, after: 
   }
 }
 
-/** Items that are still there keep their nodes; the nodes left over go, in order, to those that changed. */
+/** How many keys two items share, and how many of those have one value. */
+function likeness(left: Json | undefined, right: Json): number {
+  if (!isObject(left) || !isObject(right)) return 0;
+  const shared = Object.keys(left).filter((key) => Object.hasOwn(right, key));
+  return shared.length + shared.filter((key) => sameJson(left[key], right[key])).length;
+}
+
+/** Items that are still there keep their nodes; one that changed takes the likest of those left over. */
 function updateList(document: Document, list: YAMLSeq, before: Json[], after: Json[]): void {
   const spare = list.items.map((node, index) => ({ node, value: before[index] }));
   const unchanged = after.map((value) => {
@@ -85,7 +92,8 @@ function updateList(document: Document, list: YAMLSeq, before: Json[], after: Js
     return index === -1 ? undefined : spare.splice(index, 1)[0];
   });
   list.items = after.map((value, index) => {
-    const item = unchanged[index] ?? spare.shift();
+    const scores = unchanged[index] ? [] : spare.map((item) => likeness(item.value, value));
+    const item = unchanged[index] ?? spare.splice(scores.indexOf(Math.max(...scores)), 1)[0];
     return updated(document, item?.node, item?.value, value);
   });
 }

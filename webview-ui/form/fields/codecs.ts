@@ -1,5 +1,6 @@
 import { isObject, type Json } from '../../../src/schema/json.ts';
 import { parseAmounts } from '../../../src/schema/money.ts';
+import { parseJson } from '../../../src/schema/parse-json.ts';
 import { listFrom } from '../draft/paths.ts';
 
 /** How a setting is shown in a text control, and read back. `read` throws if the text can't be kept. */
@@ -35,21 +36,41 @@ export const amount: Codec = {
   },
 };
 
-function listCodec(separator: RegExp, joiner: string): Codec {
+/** An item that is `fragile` would not read back from a list's text, so it stands there as a JSON string. */
+function itemCodec(fragile: RegExp): { show(item: Json): string; read(text: string): string } {
+  function read(text: string): string {
+    const inner = text.startsWith('"') ? parseJson(text) : undefined;
+    // Quotes that were not needed are part of the item.
+    return typeof inner === 'string' && needsQuotes(inner) ? inner : text;
+  }
+  const needsQuotes = (text: string): boolean => fragile.test(text) || read(text) !== text;
+  return { read, show: (item) => (needsQuotes(show(item)) ? JSON.stringify(show(item)) : show(item)) };
+}
+
+function listCodec(items: RegExp, joiner: string, fragile: RegExp): Codec {
+  const item = itemCodec(fragile);
   return {
-    show: (value) => listFrom(value).map(show).join(joiner),
+    show: (value) => (value === '' ? '' : listFrom(value).map(item.show).join(joiner)),
     read(text) {
-      const items = text.split(separator).flatMap((item) => item.trim() || []);
-      return items.length > 1 ? items : items[0];
+      const found = (text.match(items) ?? []).flatMap((one) => one.trim() || []).map(item.read);
+      return found.length > 1 ? found : found[0];
     },
   };
 }
-export const lines = listCodec(/\n/, '\n');
-/** A comma inside braces, as in `*.{jpg,png}`, separates nothing. */
-export const commas = listCodec(/,(?![^{]*\})/, ', ');
+export const lines = listCodec(/[^\n]+/g, '\n', /\n|^\s|\s$/);
+/** A comma inside quotes, or braces as in `*.{jpg,png}`, separates nothing. */
+export const commas = listCodec(
+  /\s*"(?:[^"\\]|\\.)*"\s*(?=,|$)|(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+/g,
+  ', ',
+  /\n|^\s|\s$|,(?![^{]*\})/,
+);
 
+const argument = itemCodec(/\n|^$/);
 /** A command written as a list: each line is one argument, spaces and all. */
-export const argumentLines: Codec = { show: lines.show, read: (text) => text.replace(/\n$/, '').split('\n') };
+export const argumentLines: Codec = {
+  show: (value) => listFrom(value).map(argument.show).join('\n'),
+  read: (text) => text.replace(/\n$/, '').split('\n').map(argument.read),
+};
 
 export const json: Codec = {
   show: (value) => (value === undefined ? '' : JSON.stringify(value, null, 2)),

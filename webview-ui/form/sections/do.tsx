@@ -2,7 +2,8 @@ import type { ComponentType, JSX } from 'preact';
 import type { Json } from '../../../src/schema/json.ts';
 import { ACTION_KINDS, type ActionKind } from '../../../src/schema/kinds.ts';
 import { useForm, useKindSwitch } from '../draft/context.ts';
-import { keyAmong, withValue } from '../draft/paths.ts';
+import { keyAmong } from '../draft/paths.ts';
+import { surroundingsFor } from '../draft/surroundings.ts';
 import { useAnswer } from '../draft/use-answer.ts';
 import { Flag, Picker, Select } from '../fields/choice.tsx';
 import { commas, json } from '../fields/codecs.ts';
@@ -148,7 +149,7 @@ export function Do(): JSX.Element {
     const fresh =
       next === 'none'
         ? undefined
-        : withValue({ [next]: ACTIONS[next].fresh(task) }, ['cwd'], get(['do', 'cwd']));
+        : { [next]: ACTIONS[next].fresh(task), ...surroundingsFor(next, get(['do'])) };
     switchTo(next, fresh);
   };
   return (

@@ -7,7 +7,7 @@ import { useForm } from '../draft/context.ts';
 import { listFrom, type Path } from '../draft/paths.ts';
 import { inReach } from '../draft/workflows.ts';
 import { Flag, Select } from '../fields/choice.tsx';
-import { commas, lines, pairs, type Codec } from '../fields/codecs.ts';
+import { argumentLines, commas, lines, pairs, type Codec } from '../fields/codecs.ts';
 import { Columns, Field } from '../fields/layout.tsx';
 import { Text } from '../fields/text.tsx';
 import { host } from '../host.ts';
@@ -26,6 +26,8 @@ const TOOL_LABELS: Record<string, string> = {
   run: 'Run any command',
   schedule_next_run: 'Schedule its next run',
 } satisfies Record<(typeof READ_ONLY_TOOLS | typeof CHANGING_TOOLS)[number], string>;
+
+const acpLines: Codec = { ...argumentLines, read: (text) => (text ? argumentLines.read(text) : undefined) };
 
 /** Prompts can't hold secrets, so none is offered. */
 export function usePromptValues(): ReturnType<typeof useForm>['valueNames'] {
@@ -161,7 +163,7 @@ export function AgentAdvanced(): JSX.Element {
           label="Or an installed coding agent"
           code
           placeholder="Its ACP command"
-          {...(Array.isArray(get(acp)) && { codec: lines, rows: 2 })}
+          {...(Array.isArray(get(acp)) && { codec: acpLines, rows: 2 })}
         />
       </Columns>
       <Tools />

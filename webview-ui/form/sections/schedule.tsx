@@ -44,7 +44,7 @@ function freshSchedule(rhythm: Rhythm, at: string): JsonObject {
 
 function Weekdays(): JSX.Element {
   const path = [...PATH, 'on'];
-  const written = listFrom(commas.read(commas.show(useForm().get(path)))).map(String);
+  const written = listFrom(commas.read(listFrom(useForm().get(path)).join(','))).map(String);
   const chosen = written.flatMap((days) => readWeekdays(days) ?? days);
   const options = DAYS.map((value) => ({ value, label: capitalised(value.slice(0, 3)) }));
   return <Flags path={path} label="Days" options={options} chosen={chosen} />;
