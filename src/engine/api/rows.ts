@@ -6,7 +6,7 @@ import type { AutomationRow, AutomationState } from '../../schema/rpc/automation
 import type { EngineStatus } from '../../schema/rpc/engine.ts';
 import { sentenceOf } from '../../schema/sentence.ts';
 import { nextSlot } from '../../schema/slots.ts';
-import { obstaclesTo } from '../definitions/plan.ts';
+import { obstaclesTo, type Plan } from '../definitions/plan.ts';
 import { NEEDS_APPROVAL, type ManagedAutomation } from '../managed-automation.ts';
 import { describeBatch } from '../queue/batch.ts';
 import type { Services } from '../services.ts';
@@ -49,11 +49,17 @@ function countsOf({ queue }: Services, key: string): { running: number; waiting:
   return { running, waiting: queue.waitingOf(key).length + active.length - running };
 }
 
+/** Missing knowledge is no obstacle to saving or running, since an earlier step may write the file. */
+function lackOf(plan: Plan, services: Services): string | undefined {
+  const [knowledge] = plan.uses.agents.flatMap((key) => services.catalog.missingKnowledge.get(key) ?? []);
+  return obstaclesTo(plan, services)[0]?.message ?? knowledge?.problem;
+}
+
 export function problemOf(
   { blocker, trigger, plan }: ManagedAutomation,
   services: Services,
 ): string | undefined {
-  return blocker ?? trigger?.status.problem ?? (plan && obstaclesTo(plan, services)[0]?.message);
+  return blocker ?? trigger?.status.problem ?? (plan && lackOf(plan, services));
 }
 
 export function rowOf(automation: ManagedAutomation, services: Services): AutomationRow {

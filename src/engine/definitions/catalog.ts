@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import { messageOf, UserError } from '../../schema/errors.ts';
 import { HOME_SCOPE, keyOf, splitKey } from '../../schema/identity.ts';
@@ -6,6 +7,7 @@ import type { Presence } from '../../schema/rpc/window.ts';
 import { makePrivateFolder } from '../disk.ts';
 import type { Services } from '../services.ts';
 import { FolderChanges } from './folder-changes.ts';
+import { findMissingKnowledge, type MissingKnowledge } from './knowledge.ts';
 import { filesIn, placesOf, realPathOf, type DefinitionKind, type FoundFile } from './scope-files.ts';
 import { Shelves, type DefinitionFile } from './shelves.ts';
 import { Sources } from './sources.ts';
@@ -20,6 +22,8 @@ interface Scope {
 /** The definition files of the home, and of each workspace that some client holds. */
 export class Catalog {
   shelves = new Shelves([]);
+  /** By agent. It is looked for when the definitions are read, so that no row has to ask the disk. */
+  missingKnowledge = new Map<string, MissingKnowledge>();
   readonly sources: Sources;
   private readonly scopes = new Map<string, Scope>();
   private readonly holders = new Map<object, Presence>();
@@ -121,12 +125,25 @@ export class Catalog {
       file.hash !== before[index]?.hash || file.file !== before[index].file;
     const changed = files.length !== before.length || files.some(differs);
     if (changed) this.shelves = new Shelves(files);
+    this.lookForKnowledge();
     automations.reconcile();
     if (changed) events.emit('definitionsChanged');
     for (const [name, { changes, folders }] of owner === 'brief' ? [] : this.scopes) {
-      changes.watch([...folders, ...automations.coveredFiles(name).map((file) => dirname(file))]);
+      changes.watch([
+        ...folders,
+        ...automations.coveredFiles(name).map((file) => dirname(file)),
+        ...[...this.missingKnowledge.values()].flatMap((one) => (one.scope === name ? one.folders : [])),
+      ]);
     }
     this.sources.saveCache();
+  }
+
+  private lookForKnowledge(): void {
+    const before = this.missingKnowledge;
+    this.missingKnowledge = findMissingKnowledge(
+      this.shelves.all('agent').filter(({ scope }) => this.isTrusted(scope)),
+    );
+    if (!isDeepStrictEqual(before, this.missingKnowledge)) this.services.events.emit('rowsChanged');
   }
 
   private async readScope(name: string): Promise<void> {

@@ -7,12 +7,38 @@ import { SECOND } from '../../../src/schema/units.ts';
 import { BY_HAND, node, startEngine } from '../../support/engine.ts';
 import { fakeTime } from '../../support/fake-clock.ts';
 import { tempFolder, writeFiles } from '../../support/folders.ts';
+import { startModelServer } from '../../support/model-server.ts';
 import { until } from '../../support/until.ts';
 
 const saying = (word) => ({ when: BY_HAND, do: { command: node(`console.log("${word}")`) } });
 const ids = async (engine) => (await engine.api.list()).map(({ id }) => id).join();
 
 describe('Definitions', () => {
+  it("need attention for as long as their agent's knowledge is missing", async () => {
+    const notes = tempFolder();
+    const style = join(notes, 'later', 'style.md');
+    const using = (name) => ({ when: BY_HAND, do: { agent: { name, instructions: 'Write' } } });
+    const model = await startModelServer();
+    const engine = await startEngine({
+      automations: { lacking: using('scribe'), sound: using('reader') },
+      files: {
+        ...model.files,
+        'agents/scribe.md': `---\nknowledge: [beside.txt, ${JSON.stringify(style)}]\n---\nWrite.`,
+        'agents/reader.md': '---\nknowledge: beside.txt\n---\nRead.',
+        'agents/beside.txt': 'Be brief.',
+      },
+    });
+    const { state, problem } = await engine.row('lacking');
+    assert.deepEqual(
+      [state, problem, (await engine.row('sound')).problem],
+      ['needs_attention', `The knowledge file ${style} of the agent scribe is missing`, null],
+    );
+    let told = false;
+    engine.services.events.on('rowsChanged', () => (told = true));
+    writeFiles(notes, { 'later/style.md': 'Be plain.' });
+    await until(async () => told && (await engine.row('lacking')).state === 'on');
+  });
+
   it('are checked for what a workflow names, also one that no automation calls', async () => {
     const calling = (name) => ({ steps: [{ id: 'call', workflow: { name } }] });
     const { api, home } = await startEngine({
