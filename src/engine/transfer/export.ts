@@ -1,5 +1,5 @@
 import { UserError } from '../../schema/errors.ts';
-import { HOME_SCOPE } from '../../schema/identity.ts';
+import { HOME_SCOPE, resolveName } from '../../schema/identity.ts';
 import type { DefinitionFile } from '../definitions/shelves.ts';
 import type { ManagedAutomation } from '../managed-automation.ts';
 import type { Services } from '../services.ts';
@@ -26,6 +26,21 @@ function libraryOf(automations: ManagedAutomation[], { catalog: { shelves } }: S
   return [...files.values()];
 }
 
+/** Under another id in the export, the automation that one follows would be mistaken for its namesake. */
+function refuseLostFollowers(chosen: ManagedAutomation[], renamed: Map<string, string>): void {
+  for (const { source } of chosen) {
+    const { after, run_failed: failed } = source.checked.value?.when ?? {};
+    for (const name of [after?.automation ?? [], failed?.automations ?? []].flat()) {
+      const file = renamed.get(resolveName(source.scope, name));
+      if (file)
+        throw new UserError(
+          `${source.file} follows ${file}, whose id another automation has too. Export them apart from that one`,
+          'usage',
+        );
+    }
+  }
+}
+
 export async function exportFile(services: Services, refs: string[]): Promise<string> {
   const { automations } = services;
   const isOfHome = ({ source }: ManagedAutomation): number => Number(source.scope === HOME_SCOPE);
@@ -42,11 +57,14 @@ export async function exportFile(services: Services, refs: string[]): Promise<st
   const redact = redactor(services, await Vault.open(services));
   const taken = new Set<string>();
   const paused: string[] = [];
+  const renamed = new Map<string, string>();
   const files = chosen.map((automation): Exported => {
     const id = numbered(automation.source.id, taken);
+    if (id !== automation.source.id) renamed.set(automation.source.key, automation.source.file);
     if (automation.paused) paused.push(id);
     return { kind: 'automation', id, text: redact(automation.source) };
   });
+  refuseLostFollowers(chosen, renamed);
   return writeExport(
     [...files, ...library.map((file) => ({ kind: file.kind, id: file.id, text: redact(file) }))],
     paused,

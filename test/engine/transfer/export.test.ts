@@ -196,6 +196,17 @@ describe('An export', () => {
     assert.match(notesOf(report, 'a'), /names the agent "bot", which is missing/);
   });
 
+  it('stops where an automation would come to follow a namesake from another scope', async () => {
+    const folder = tempFolder({
+      '.vscode/automations/a.yaml': WHEN,
+      '.vscode/automations/b.yaml': 'when: { after: { automation: a } }\n',
+    });
+    const from = await startImporter({ automations: { a: WHEN } });
+    await from.openWindow({ folders: [folder] });
+    await assert.rejects(from.api.export([]), /b\.yaml follows .*a\.yaml, whose id/);
+    assert.deepEqual(Object.keys(parse(await from.api.export([`${folder}:a`, 'b'])).automations), ['a', 'b']);
+  });
+
   it("turns an editor's agent into ours, and keeps two automations of one id apart", async () => {
     const folder = tempFolder({
       '.vscode/automations/a.yaml': `${WHEN}do: { agent: { name: plan, instructions: Go } }\n`,
