@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../../schema/errors.ts';
 import type { Agent } from '../../schema/files/agent.ts';
 import type { ActionSettings } from '../../schema/kinds.ts';
@@ -7,6 +7,7 @@ import { listOf } from '../../schema/words.ts';
 import type { PreviewContext } from '../actions/action.ts';
 import { isInside } from '../definitions/covered-files.ts';
 import { baseFolderOf, resolvePath, type Definition } from '../definitions/definition.ts';
+import { placesOfKnowledge } from '../definitions/knowledge.ts';
 import { realPathOf } from '../definitions/scope-files.ts';
 import { asData, startOf } from '../models/outside.ts';
 import { renderPrompt, type Brief } from '../models/prompt.ts';
@@ -52,13 +53,12 @@ function hostsOf(
   ];
 }
 
-/** A knowledge file lies beside the agent's file, or where that file's paths start. */
 async function readKnowledge(
   path: string,
   { file, scope, id }: Definition<Agent>,
   context: PreviewContext,
 ): Promise<string> {
-  const places = [resolvePath(baseFolderOf(scope), path), resolvePath(dirname(file), path)];
+  const places = placesOfKnowledge(path, { scope, file });
   const real = realPathOf(places.find(exists) ?? places[0]!);
   const home = realPathOf(context.services.home);
   try {
