@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { Lines } from '../../schema/lines.ts';
 import { asRunError } from '../run-error.ts';
 import { spawnHeard } from './spawn.ts';
-import type { News, Report, Request } from './spawner-messages.ts';
+import { READY, type News, type Report, type Request } from './spawner-messages.ts';
 
 const STDOUT = 1;
 let unsent = '';
@@ -51,4 +51,4 @@ process.stdin
     for (const line of lines.take(text)) if (waiting.push(JSON.parse(line)) === 1) setImmediate(serveNext);
   })
   .on('end', () => process.exit());
-report({ type: 'ready' });
+writeFileSync(STDOUT, `\n${READY}\n`);

@@ -2,6 +2,9 @@
 import type { RunErrorDetails } from '../run-error.ts';
 import type { Exit, Launch, Stream } from './spawn.ts';
 
+/** The line that comes before all reports. A runtime or a preloaded library may print others ahead of it. */
+export const READY = 'spawner ready';
+
 export interface Request {
   id: number;
   launch: Launch;
@@ -17,4 +20,4 @@ export type News =
   | { type: 'over'; leftRunning: boolean }
   | { type: 'closed' };
 
-export type Report = { type: 'ready' } | (News & { id: number });
+export type Report = News & { id: number };

@@ -1,5 +1,5 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { bundled } from '../../schema/build.ts';
 import { Lines } from '../../schema/lines.ts';
@@ -7,7 +7,7 @@ import { deferred, type Deferred } from '../deferred.ts';
 import { RunError } from '../run-error.ts';
 import type { Environment } from './environment.ts';
 import type { Exit, Heard, Launch, OnOutput } from './spawn.ts';
-import type { Report, Request } from './spawner-messages.ts';
+import { READY, type Report, type Request } from './spawner-messages.ts';
 
 const SCRIPT = new URL(bundled ? 'spawner.cjs' : '../../../dist/spawner.cjs', import.meta.url);
 
@@ -20,9 +20,13 @@ interface Program {
 
 /** The engine's side of one spawner's process. */
 export class SpawnerProcess {
-  ready = false;
-  private readonly child: ChildProcessByStdio<Writable, Readable, null>;
+  private readonly child: ChildProcessByStdio<Socket, Socket, null>;
+  /** Those that are not over. */
   private readonly programs = new Map<number, Program>();
+  /** How many are over, and have pipes that something in the background may still write to. */
+  private draining = 0;
+  private greeted = false;
+  private ended = false;
   private lastId = 0;
 
   constructor(env: Environment) {
@@ -31,18 +35,24 @@ export class SpawnerProcess {
       stdio: ['pipe', 'pipe', 'ignore'],
       // Ctrl+C is for the engine, which then ends its runs in order.
       detached: true,
-    });
+    }) as ChildProcessByStdio<Socket, Socket, null>;
     const lines = new Lines();
     this.child.on('error', () => undefined).on('close', () => this.lose());
     this.child.stdin?.on('error', () => undefined);
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-      for (const line of lines.take(text)) this.take(JSON.parse(line) as Report);
+      for (const line of lines.take(text)) {
+        if (this.greeted) this.take(JSON.parse(line) as Report);
+        else this.greeted = line === READY;
+      }
     });
   }
 
-  /** It also holds the pipes of what its programs left in the background. */
+  get ready(): boolean {
+    return this.greeted && !this.ended;
+  }
+
   get busy(): boolean {
-    return this.programs.size > 0;
+    return this.programs.size > 0 || this.draining > 0;
   }
 
   spawn(launch: Launch, stdin: string, onOutput: OnOutput): Promise<Heard> {
@@ -53,15 +63,21 @@ export class SpawnerProcess {
     return program.started.promise;
   }
 
+  /** A window outlives an engine that hands over, and so must the pipes of what was left in the background. */
   end(): void {
-    this.ready = false;
-    this.child.kill('SIGKILL');
+    const { child } = this;
+    this.ended = true;
+    if (this.programs.size > 0 || this.draining === 0) child.kill('SIGKILL');
+    else for (const handle of [child, child.stdin, child.stdout]) handle.unref();
   }
 
   private take(report: Report): void {
-    if (report.type === 'ready') return void (this.ready = !this.child.killed);
+    if (report.type === 'closed') {
+      if (--this.draining === 0 && this.ended) this.end();
+      return;
+    }
     const { onOutput, started, exited, over } = this.programs.get(report.id)!;
-    if (report.type === 'failed' || report.type === 'closed') this.programs.delete(report.id);
+    if (report.type === 'failed' || report.type === 'over') this.programs.delete(report.id);
     switch (report.type) {
       case 'failed':
         return started.reject(new RunError(report.reason, report.message, report.details));
@@ -72,12 +88,14 @@ export class SpawnerProcess {
       case 'exited':
         return exited.resolve(report.exit);
       case 'over':
+        this.draining++;
         return over.resolve(report);
     }
   }
 
   private lose(): void {
-    this.ready = false;
+    this.ended = true;
+    this.draining = 0;
     const error = new RunError(
       'interrupted',
       'The helper process that ran its command was ended from outside. It may have done part of its work',

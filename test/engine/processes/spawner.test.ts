@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BY_HAND, node, startEngine } from '../../support/engine.ts';
+import { BY_HAND, gate, node, startEngine } from '../../support/engine.ts';
 import { tempFolder } from '../../support/folders.ts';
 import { isAlive, serve } from '../../support/processes.ts';
 import { until } from '../../support/until.ts';
@@ -73,6 +73,26 @@ async function withSpawner(automations, options = {}) {
     await until(() => !isAlive(spawner));
     assert.ok(existsSync(join(cwd, 'survived')));
     assert.equal(Number((await run('parent')).result), process.pid);
+  });
+
+  it('keep it for a background process when the engine stops in a process that lives on', async () => {
+    const cwd = tempFolder();
+    const { command, open } = gate();
+    const script = '("$@"; echo still here; touch survived) &';
+    const { run, stop, spawner } = await withSpawner({
+      a: byHand({ command: ['sh', '-c', script, 'sh', ...command], cwd }),
+    });
+    assert.equal((await run('a')).status, 'ran');
+    await stop();
+    open();
+    await until(() => !isAlive(spawner));
+    assert.ok(existsSync(join(cwd, 'survived')));
+  });
+
+  it('get a spawner whose runtime prints something of its own first', async () => {
+    // With this variable, the system's loader prints a table as each program starts.
+    const { run } = await startEngine({ automations: { parent: PARENT }, env: { LD_SHOW_AUXV: '1' } });
+    await until(async () => Number((await run('parent')).result.split('\n').at(-1)) !== process.pid);
   });
 
   it('fail as interrupted if the spawner is killed, and later ones still run', async () => {
