@@ -178,6 +178,16 @@ describe("history and a run's page", () => {
     await status(page, 'Stopped').waitFor();
   });
 
+  it('shows a running run again after its page was hidden', async () => {
+    const { id } = await editor.api.runNow('slow');
+    const output = (page) => page.locator('.output', { hasText: /xx\s+started$/ }).waitFor();
+    await output(await open('openRun', id));
+    await editor.window.command('workbench.action.files.newUntitledFile');
+    await editor.window.command('workbench.action.revertAndCloseActiveEditor');
+    await output(await editor.window.webview());
+    await editor.api.stop(id);
+  });
+
   it('shows the start of a huge result, and opens or copies all of it', async () => {
     const page = await open('openRun', (await run('huge')).id);
     await page.locator('.labelled').getByText('Open all of it').click();

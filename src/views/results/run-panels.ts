@@ -12,24 +12,24 @@ import type { Shell } from '../shell.ts';
 import type { Panel } from '../webview/panel.ts';
 import { Panels } from '../webview/panels.ts';
 import { sendChanges } from './changes.ts';
+import { OpenReadings } from './open-readings.ts';
 
 async function openText(content: string, language: string): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language }));
 }
 
 function attach({ api, live }: Shell, panel: Panel<RunInput, ResultsPage>): RunHost {
-  const { input } = panel;
+  const { input, view } = panel;
   const { executeCommand } = vscode.commands;
   const workflow = workflowOfRun(input.key);
   // Kept here, so that what is applied is what the engine proposed.
   const fixes = new Map<string, Fix>();
-  // A page that is hidden or closed gets no chance to close its own.
-  const readings = new Set<string>();
-  async function closeReading(reading: string): Promise<void> {
-    if (readings.delete(reading)) await api.closeReading(reading).catch(() => undefined);
-  }
-  const closeAll = (): void => readings.forEach(closeReading);
-  panel.own(panel.onReady(closeAll), { dispose: closeAll });
+  const readings = new OpenReadings(api);
+  panel.own(
+    panel.onReady(() => readings.closeAll()),
+    view.onDidChangeViewState(() => view.visible || readings.closeAll()),
+    { dispose: () => readings.closeAll() },
+  );
   sendChanges(live, panel, input.key);
 
   async function resultOf(runId: string): Promise<string> {
@@ -39,13 +39,9 @@ function attach({ api, live }: Shell, panel: Panel<RunInput, ResultsPage>): RunH
 
   return {
     history: (query) => api.history(query),
-    async openReading(runId) {
-      const reading = await api.openReading(runId);
-      readings.add(reading);
-      return reading;
-    },
+    openReading: (runId) => readings.open(runId),
     read: (reading) => api.read(reading),
-    closeReading,
+    closeReading: (reading) => readings.close(reading),
     markRead: (runIds) => api.markRead(runIds),
     stop: (runId) => api.stop(runId),
     retry: (runId) => api.retry(runId),
