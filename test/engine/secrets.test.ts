@@ -27,6 +27,15 @@ describe('A secret', () => {
     );
   });
 
+  it('that looks like the year leaves the time of an event whole', async () => {
+    const engine = await startEngine({
+      automations: { job: { when: BY_HAND, do: { command: node('console.log(1)') } } },
+      env: { UNPROMPTED_SECRET_PIN: new Date().toISOString().slice(0, 4) },
+    });
+    const run = await engine.run('job');
+    assert.deepEqual([run.status, (await engine.api.getRun(run.id)).event.fired_at], ['ran', run.queued_at]);
+  });
+
   it('that only the editor has makes a run wait for a window', async () => {
     const first = await startEngine({ automations: { job: firstLetter() } });
     await first.openWindow({ secrets: { KEY: 'window-value' } });

@@ -45,7 +45,7 @@ export async function runProcess(services: Services, options: ProcessOptions): P
     options.onOutput?.(stream, text);
   };
   const { exited, over, end } = await startChild(services, options, (launch) =>
-    services.shared(Spawner).spawn(launch, stdin, onOutput),
+    services.shared(Spawner).spawn(launch, stdin, onOutput, signal),
   );
 
   let abort!: () => void;

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { bundled } from '../../schema/build.ts';
 import { Lines } from '../../schema/lines.ts';
+import { SECOND } from '../../schema/units.ts';
 import { deferred, type Deferred } from '../deferred.ts';
 import { RunError } from '../run-error.ts';
 import type { Environment } from './environment.ts';
@@ -10,6 +11,9 @@ import type { Exit, Heard, Launch, OnOutput } from './spawn.ts';
 import { READY, type Report, type Request } from './spawner-messages.ts';
 
 const SCRIPT = new URL(bundled ? 'spawner.cjs' : '../../../dist/spawner.cjs', import.meta.url);
+
+/** One that has not begun a program this long after it was called off is stuck, and must not begin it later. */
+const STUCK_AFTER = 3 * SECOND;
 
 interface Program {
   onOutput: OnOutput;
@@ -55,12 +59,20 @@ export class SpawnerProcess {
     return this.programs.size > 0 || this.draining > 0;
   }
 
-  spawn(launch: Launch, stdin: string, onOutput: OnOutput): Promise<Heard> {
+  async spawn(launch: Launch, stdin: string, onOutput: OnOutput, signal: AbortSignal): Promise<Heard> {
     const request: Request = { id: ++this.lastId, launch, stdin };
     const program: Program = { onOutput, started: deferred(), exited: deferred(), over: deferred() };
     this.programs.set(request.id, program);
     this.child.stdin.write(`${JSON.stringify(request)}\n`);
-    return program.started.promise;
+    let stuck: NodeJS.Timeout | undefined;
+    const abort = (): void => void (stuck = setTimeout(() => this.end(), STUCK_AFTER));
+    signal.addEventListener('abort', abort);
+    try {
+      return await program.started.promise;
+    } finally {
+      signal.removeEventListener('abort', abort);
+      clearTimeout(stuck);
+    }
   }
 
   /** A window outlives an engine that hands over, and so must the pipes of what was left in the background. */
@@ -98,7 +110,7 @@ export class SpawnerProcess {
     this.draining = 0;
     const error = new RunError(
       'interrupted',
-      'The helper process that ran its command was ended from outside. It may have done part of its work',
+      'The helper process that ran its command was killed or got stuck. It may have done part of its work',
     );
     for (const { started, over } of this.programs.values()) {
       started.reject(error);

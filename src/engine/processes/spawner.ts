@@ -21,10 +21,10 @@ export class Spawner {
 
   constructor(private readonly services: Services) {}
 
-  spawn(launch: Launch, stdin: string, onOutput: OnOutput): Promise<Heard> {
+  spawn(launch: Launch, stdin: string, onOutput: OnOutput, signal: AbortSignal): Promise<Heard> {
     if (process.platform === 'linux' && !this.services.signal.aborted) this.count();
     return this.process?.ready
-      ? this.process.spawn(launch, stdin, onOutput)
+      ? this.process.spawn(launch, stdin, onOutput, signal)
       : spawnHeard(launch, stdin, onOutput);
   }
 

@@ -9,7 +9,7 @@ import type { Plan } from '../definitions/plan.ts';
 import { explainFailure, judgeAtOnce, type Judgement } from '../filters/conditions.ts';
 import type { Mask } from '../secrets/mask.ts';
 import type { Services } from '../services.ts';
-import { packEvent, type ValuePath } from '../store/event-json.ts';
+import { packEvent } from '../store/event-json.ts';
 import { isRepeat, rememberRepeatKey } from '../store/repeats.ts';
 import type { Admission, TriggerEvent } from '../triggers/trigger.ts';
 import { addToBatch } from './batch.ts';
@@ -58,11 +58,14 @@ export function skipOccurrence(
 const isoOf = (time: number | undefined): string | null => (time === undefined ? null : isoTime(time));
 
 /** An event with no secret in it, as values and as it is stored. */
-function masked(mask: Mask, given: Values, parsedText?: ValuePath): { values: Values; packed: string } {
-  const packed = packEvent(given, parsedText);
-  const values = mask.mayBeIn(packed) ? mask.json(given) : given;
+function masked(mask: Mask, event: TriggerEvent, fired_at: string): { values: Values; packed: string } {
+  const given = { fired_at, ...event.values };
+  const packed = packEvent(given, event.parsedText);
+  const clean = mask.mayBeIn(packed) ? mask.json(event.values) : event.values;
+  if (clean === event.values) return { values: given, packed };
+  const values = { fired_at, ...clean };
   // Masking can leave a text that is no longer JSON.
-  return { values, packed: values === given ? packed : packEvent(values) };
+  return { values, packed: packEvent(values) };
 }
 
 function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: Origin): Admitted {
@@ -74,11 +77,7 @@ function admitNew(services: Services, plan: Plan, event: TriggerEvent, origin: O
   run.scheduled_for = isoOf(event.scheduledFor);
   if (retryOf) run.retry_of = retryOf;
   run.thread = thread ?? (threadOf(spec) === 'keep' ? key : run.id);
-  const { values, packed } = masked(
-    secrets.mask,
-    { fired_at: run.queued_at, ...event.values },
-    event.parsedText,
-  );
+  const { values, packed } = masked(secrets.mask, event, run.queued_at);
 
   // A batch's items were judged one by one as they came.
   const judgement = origin.judged || ofBatch ? undefined : judgeQuietly(services, plan, values);

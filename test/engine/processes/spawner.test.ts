@@ -117,6 +117,26 @@ async function withSpawner(automations, options = {}) {
     assert.equal(isAlive(await pidIn(cwd)), false);
   });
 
+  it('are not started by a stuck spawner after they were stopped', async () => {
+    const cwd = tempFolder();
+    const { api, run, spawner } = await withSpawner({ a: byHand({ command: 'touch started', cwd }) });
+    process.kill(spawner, 'SIGSTOP');
+    const { id } = await api.runNow('a');
+    await until(async () => (await api.getRun(id)).entries.length > 0);
+    await api.stop(id);
+    assert.equal((await api.waitFor(id)).status, 'stopped');
+    assert.deepEqual([isAlive(spawner), existsSync(join(cwd, 'started'))], [false, false]);
+    assert.equal((await run('parent')).status, 'ran');
+  });
+
+  it('are tried again after their spawner is killed, if they say that is safe', async () => {
+    const action = { shell: 'kill -9 $PPID; exec sleep 300' };
+    const { api } = await withSpawner({ a: { ...byHand(action), retry: { interrupted: true } } });
+    const { id } = await api.runNow('a');
+    await until(async () => (await api.peek(id)).run.attempt === 2);
+    assert.equal((await api.peek(id)).run.reason, 'retrying');
+  });
+
   it('leave no spawner when the engine stops or is killed', async () => {
     const { home, stop, spawner } = await withSpawner({});
     await stop();
