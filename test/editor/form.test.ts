@@ -267,6 +267,18 @@ describe('the automation form', () => {
     });
   });
 
+  it('keeps an argument of several lines, and the settings beside an action whose kind changes', async () => {
+    const beside = { worktree: true, hosts: ['example.com'], env: { A: 'b' } };
+    const command = ['node', '-e', 'const a = 1;\nconsole.log(a)'];
+    const form = await create({ text: JSON.stringify({ when: { app: {} }, do: { command, ...beside } }) });
+    const field = form.field('Command');
+    await field.fill(`${await field.inputValue()}\n--`);
+    assert.deepEqual(parse(await form.text()).do, { command: [...command, '--'], ...beside });
+    await form.chooseAtOnce('Action', 'script');
+    const { shell, ...kept } = parse(await form.text()).do;
+    assert.deepEqual([typeof shell, kept], ['string', beside]);
+  });
+
   it("edits a step's command, and shows a saved interval's own next runs", async () => {
     const form = await create({
       text: 'name: Steps\nwhen: { schedule: { every: 90s } }\ndo:\n  steps:\n    - { id: a, command: node -v } # first\n',
