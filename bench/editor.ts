@@ -3,7 +3,7 @@ import { startEditor } from '../test/editor/support/editor.ts';
 import { BY_HAND, node } from '../test/support/engine.ts';
 import { freePort } from '../test/support/http.ts';
 import { until } from '../test/support/until.ts';
-import { idleSchedules } from './lib/contenders.ts';
+import { idleSchedules, webhook } from './lib/contenders.ts';
 import { activationTime, longestBlock, shown, timeActivation, timeToRows } from './lib/editor-clocks.ts';
 import { fillHistory } from './lib/history.ts';
 import { cleanUp, heading, median, repeat, row, timed } from './lib/measure.ts';
@@ -16,13 +16,6 @@ const DELIVERIES = 10_000;
 const COMMANDS = 2000;
 /** Within the 16 MB that a result can hold. */
 const LOUD = 'setTimeout(() => { for (let n = 0; n < 200000; n++) console.log(n, "x".repeat(60)); }, 1500)';
-
-const webhook = (action) => ({
-  when: { webhook: { secret: 'HOOK', rate_limit: 100_000_000 } },
-  do: action,
-  queue: { overlap: true, max_waiting: 100_000 },
-  notify: 'never',
-});
 
 const closeEditors = (window) => window.command('workbench.action.closeAllEditors');
 
@@ -114,8 +107,8 @@ async function measure(automations, runs) {
     },
     automations: {
       loud: { when: BY_HAND, do: { command: node(LOUD) } },
-      hook: webhook(undefined),
-      starts: webhook({ command: 'true' }),
+      hook: webhook(),
+      starts: webhook(['true']),
     },
     settings: { 'unprompted.notices.muted': true },
     env: { UNPROMPTED_SECRET_HOOK: SECRET },

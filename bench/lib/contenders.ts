@@ -25,6 +25,14 @@ export const idleSchedules = () =>
     ]),
   );
 
+/** With no limit that a flood would meet. */
+export const webhook = (command = undefined) => ({
+  when: { webhook: { secret: 'HOOK', rate_limit: 100_000_000 } },
+  do: command && { command },
+  queue: { overlap: true, max_waiting: 100_000 },
+  notify: 'never',
+});
+
 function starter(args, env = {}) {
   return () => {
     const child = spawn(process.execPath, args, { env: { ...process.env, ...env }, stdio: 'ignore' });
@@ -39,15 +47,9 @@ function starter(args, env = {}) {
 }
 
 export async function unprompted(marker, nodeOptions = []) {
-  const webhook = (command) => ({
-    when: { webhook: { secret: 'HOOK', rate_limit: 100_000_000 } },
-    do: command && { command },
-    queue: { overlap: true, max_waiting: 100_000 },
-    notify: 'never',
-  });
   const home = tempFolder({
     ...idleSchedules(),
-    'automations/accept.yaml': webhook(undefined),
+    'automations/accept.yaml': webhook(),
     'automations/mark.yaml': webhook(['touch', marker]),
     'automations/finish.yaml': webhook(['true']),
     'config.yaml': { webhooks: { port: await freePort() } },

@@ -254,12 +254,12 @@ describe('the native views', () => {
     const toast = await notice('**bold**');
     await toast.waitFor();
     assert.equal(await toast.locator('.notification-list-item-message a').count(), 0);
-    await row('**bold**')
-      .locator('.label-name')
-      .hover({ position: { x: 5, y: 5 } });
-    const hover = window.page.locator('.monaco-hover').filter({ hasText: HOSTILE });
-    await hover.waitFor();
-    assert.equal(await hover.locator('a, b, .codicon-bug').count(), 0);
+    const tooltip = await window.tooltip(row('**bold**'), (shown) => ({
+      text: shown.innerText.replaceAll(/\s/g, ' '),
+      marks: shown.querySelectorAll('a, b, .codicon-bug').length,
+    }));
+    assert.ok(tooltip.text.includes(HOSTILE), tooltip.text);
+    assert.equal(tooltip.marks, 0);
 
     await window.page
       .locator('.activitybar')

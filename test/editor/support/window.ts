@@ -73,6 +73,15 @@ export class EditorWindow {
     await this.treeRow(text).getByRole('button', { name: label }).click();
   }
 
+  /** The editor drops a tooltip when it redraws the row, so the pointer comes back until one stays. */
+  tooltip(row, read) {
+    return until(async () => {
+      await this.page.mouse.move(0, 0);
+      await row.locator('.label-name').hover({ position: { x: 5, y: 5 } });
+      return this.page.locator('.monaco-hover:visible').evaluate(read, undefined, { timeout: 4000 });
+    }, PATIENCE / 2);
+  }
+
   statusItem(text) {
     return this.page.locator('.statusbar-item').filter({ hasText: text });
   }

@@ -69,6 +69,7 @@ export class Endpoint {
     this.show();
   }
 
+  /** Always awaits, so a flood's deliveries are all parsed before any is admitted, which is faster. */
   private async eventsIn(delivery: Delivery): Promise<TriggerEvent[]> {
     await delivery.readParts();
     return this.provider.eventsOf(delivery).map((event) => triggerEventOf(event, delivery, this.settings));
