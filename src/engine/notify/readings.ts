@@ -7,6 +7,7 @@ import { printValue } from '../../schema/template.ts';
 import { KB } from '../../schema/units.ts';
 import { parseBoolean, parseNumber } from '../../schema/value-types.ts';
 import { listOf, quoted } from '../../schema/words.ts';
+import { doubtedAfterName } from './name-or-thousands.ts';
 
 export type Reading<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: string };
 export interface Price {
@@ -127,7 +128,9 @@ function amountsIn(given: Json | undefined, needsCurrency: boolean): Found[] {
     currencies.length > 0 ||
     ((start === 0 || BEFORE_PRICE.test(text.slice(Math.max(0, start - 30), start))) &&
       AFTER_PRICE.test(text.slice(end, end + 3)));
-  return parseAmounts(text).filter((amount) => !needsCurrency || isPrice(amount));
+  return parseAmounts(text)
+    .filter((amount) => !needsCurrency || isPrice(amount))
+    .map((amount) => doubtedAfterName(amount, text));
 }
 
 /** A number that stands alone is taken to be in the rule's currency; a number in any other is not converted. */

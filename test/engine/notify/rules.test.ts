@@ -240,6 +240,27 @@ describe('Notify rules', () => {
       assert.match(amountIn(result), /No amount/);
   });
 
+  it('does not take the number in a name for thousands', () => {
+    assert.match(readPrice('iPhone 15 799 €', 'EUR').problem, /could mean 15799 or 799/);
+    for (const text of ['pixel 8 499,99 €', 'Order #12 499 €', 'Mark-2 499 EUR', 'Айфон 15 799\u00a0€'])
+      for (const currency of ['EUR', undefined])
+        assert.match(readPrice(text, currency).problem, /could mean/);
+    const plain = {
+      '15 799 €': 15_799,
+      'Sofa: 15 799 €': 15_799,
+      'Sofa\n15 799 €': 15_799,
+      'Sofa 15\u202f799 €': 15_799,
+      'Sofa €15 799': 15_799,
+      'Sofa 15 099 €': 15_099,
+      'The sofa costs 15 799 €': 15_799,
+      'Le prix est de 15 799 €': 15_799,
+      'iPhone 15 1 299 €': 1299,
+      'iPhone 15: 799 €': 799,
+    };
+    for (const [text, amount] of Object.entries(plain))
+      assert.equal(readPrice(text, 'EUR').value?.amount, amount, text);
+  });
+
   const flags = [
     [
       'available',
