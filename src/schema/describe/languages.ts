@@ -10,9 +10,9 @@ const WORDS: Record<string, string[]> = {
   de: ['jede[nrs]?|alle', 'täglich', 'morgen', 'abend', 'werktags?|wochentags?|an (?:werk|wochen)tagen', 'wöchentlich', 'monatlich', 'und'],
   fr: ['chaque|tou(?:te)?s les', 'quotidiennement', 'matins?', 'soirs?', 'en semaine|jours ouvrés', '(?!)', 'mensuellement', 'et'],
   es: ['cada|tod[oa]s l[oa]s', 'diariamente|a diario', 'mañanas?', 'noches?', 'entre semana|días laborables', 'semanalmente', 'mensualmente', 'y'],
-  it: ['ogni|tutt[ie] (?:i|le)', 'quotidianamente', 'mattin[ae]', 'ser[ae]', '(?:nei )?giorni feriali', 'settimanalmente', 'mensilmente', 'e'],
-  pt: ['(?:a )?cada|tod[oa]s [oa]s|tod[oa]', 'diariamente', 'manhãs?', 'noites?', '(?:nos )?dias úteis', 'semanalmente', 'mensalmente', 'e'],
-  nl: ['elke?|iedere?', 'dagelijks', 'ochtend', 'avond', '(?:op )?werkdag(?:en)?', 'wekelijks', 'maandelijks', 'en'],
+  it: ['ogni|tutt[ie] (?:i|le)', 'quotidianamente', 'mattin[aeo]', 'ser[ae]', '(?:nei )?giorn[io] (?:ferial[ie]|lavorativ[io])', 'settimanalmente', 'mensilmente', 'e'],
+  pt: ['(?:a )?cada|tod[oa]s [oa]s|tod[oa]|de \\d+ em(?= \\d)', 'diariamente', 'manh[ãa]s?', 'noites?', '(?:nos |em )?dias? [úu]t(?:eis|il)', 'semanalmente', 'mensalmente', 'e'],
+  nl: ['elke?|iedere?|om de(?= \\d)', 'dagelijks', 'ochtend|morgen', 'avond', '(?:op )?(?:werkdag(?:en)?|doordeweekse dag(?:en)?)|doordeweeks', 'wekelijks', 'maandelijks', 'en'],
   ru: ['кажд(?:ый|ую|ое|ые)', 'ежедневно', 'утро', 'вечер', 'по будням', 'еженедельно', 'ежемесячно', 'и'],
   pl: ['(?:w )?każd[yąe]|co', 'codziennie', 'rano', 'wieczór', 'w dni robocze', '(?!)', '(?!)', 'i'],
   cs: ['každ(?:ý|ou|é|ých)', 'denně', 'ráno', 'večer', 'v pracovní dny', 'týdně', 'měsíčně', 'a'],
@@ -20,6 +20,17 @@ const WORDS: Record<string, string[]> = {
   ja: ['毎週|毎', '毎日', '朝', '晩', '平日', '毎週', '毎月', 'と|、'],
   zh: ['每隔|每个|每個|每', '每日', '天早上', '天晚上', '工作日', '每[周週]', '每个?月', '和|、'],
   ko: ['매주', '매일', '아침', '저녁', '평일', '매주', '매월|매달', '와|과'],
+};
+
+/** `on` stands before a day, `through` between two, and `habitual` before days that repeat with no "every". */
+const FINER_KEYS = ['afternoon', 'night', 'on', 'through', 'habitual'] as const;
+type FinerKey = (typeof FINER_KEYS)[number];
+
+// prettier-ignore
+const FINER_WORDS: Record<string, string[]> = {
+  it: ['pomeriggio?', 'nott[ei]', 'il|la|di|dal', 'a|al|alla', '(?:dal?|dalla) (?=\\S+ al?(?:la)? )|^(?:il|la|di) (?!\\S+ (?:\\d|prossim))'],
+  pt: ['tardes?', 'madrugadas?', 'n[ao]s?|às?|aos?|de', 'a|à|até', 'de (?=\\S+ (?:a|à|até) )|(?:às|nas|aos|nos) '],
+  nl: ['(?:na)?middag', 'nacht', 'op|van', 't/m|tot en met', '(?:van )?(?=\\S+ (?:t/m|tot en met) )|op (?=\\S+dagen)'],
 };
 
 const UNITS = { second: SECOND, minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY, month: 0, year: 0 };
@@ -32,7 +43,7 @@ const ENGLISH_SHORT: Partial<Record<Unit, string>> = {
 };
 
 /** Each is the source of a pattern. */
-export interface Language extends Record<Key, string> {
+export interface Language extends Record<Key | FinerKey, string> {
   /** From Sunday. */
   days: string[];
   units: { unit: Unit; length: number; names: string }[];
@@ -44,8 +55,13 @@ function dayNames(tag: string): string[] {
     const name = format.format(Date.UTC(1970, 0, date));
     if (tag === 'en') return `${name}s?|${name.slice(0, 3)}(?:s|rs?)?`;
     if (tag === 'zh') return `(?:星期|周|週)${name.at(-1)}`;
+    // Accents are often left out. "Segunda" and "quarta" are ordinals too.
+    const loose = name.replaceAll(/[ìçá]/g, (letter) => `[${letter}${letter.normalize('NFD')[0]}]`);
+    if (tag === 'pt') return `${loose.replace('-feira', '')}s?(?:[- ]feiras?)?(?! semana| hora)`;
+    if (tag === 'it') return loose.replace(/o$/, '[oi]').replace(/ca$/, 'c(?:a|he)');
+    if (tag === 'nl') return `${name}(?:en|s)?`;
     // Plurals and cases change the ending.
-    return `${name.replace(/[аa]$/, '[аaуęu]').replace('-feira', 's?(?:-feira)?').replace(/曜日$/, '曜日?')}s?`;
+    return `${name.replace(/[аa]$/, '[аaуęu]').replace(/曜日$/, '曜日?')}s?`;
   });
 }
 
@@ -60,7 +76,10 @@ function languageOf(tag: string): Language {
     };
   });
   const own = Object.fromEntries(KEYS.map((key, index) => [key, `(?:${WORDS[tag]![index]})`]));
-  return { ...(own as Record<Key, string>), days: dayNames(tag), units };
+  const finer = Object.fromEntries(
+    FINER_KEYS.map((key, index) => [key, `(?:${FINER_WORDS[tag]?.[index] ?? '(?!)'})`]),
+  );
+  return { ...({ ...own, ...finer } as Record<Key | FinerKey, string>), days: dayNames(tag), units };
 }
 
 export const baseOf = (locale: string): string => locale.toLowerCase().split(/[-_]/)[0]!;

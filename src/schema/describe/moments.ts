@@ -1,6 +1,7 @@
 /** Times and dates in a description, found by chrono. */
 import * as chrono from 'chrono-node';
 import { wallClock } from '../zoned-time.ts';
+import { withClockTimes } from './clock-times.ts';
 import { baseOf } from './languages.ts';
 import type { Reading, Span } from './reading.ts';
 
@@ -8,10 +9,10 @@ const PARSERS: Record<string, chrono.Chrono> = {
   de: chrono.de.casual,
   es: chrono.es.casual,
   fr: chrono.fr.casual,
-  it: chrono.it.casual,
+  it: withClockTimes('it'),
   ja: chrono.ja.casual,
-  nl: chrono.nl.casual,
-  pt: chrono.pt.casual,
+  nl: withClockTimes('nl'),
+  pt: withClockTimes('pt'),
   ru: chrono.ru.casual,
   sv: chrono.sv.casual,
   uk: chrono.uk.casual,

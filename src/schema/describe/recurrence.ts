@@ -30,7 +30,8 @@ const REPEAT_OF: Partial<Record<Unit, 'daily' | 'weekly' | 'monthly' | 'yearly'>
   month: 'monthly',
   year: 'yearly',
 };
-const PART_NAMES = 'morning|afternoon|evening|night';
+const PARTS: DayPart[] = ['morning', 'afternoon', 'evening', 'night'];
+const PART_NAMES = PARTS.join('|');
 const PART = `(?<part>${PART_NAMES})s?`;
 /** "run it daily" says how often; "the daily news" does not. */
 const alone = (adverb: string): string => `^(?:${adverb})|(?:${adverb})(?= (?:at|on|and) | ?[,.:;]|$)`;
@@ -38,9 +39,11 @@ const partOf = (word: string | undefined): DayPart | undefined => word?.toLowerC
 
 function readDays(reading: Reading, language: Language, lead: string): Recurrence | undefined {
   const day = `(?:${language.days.join('|')})`;
-  const range = '(?: ?[-–] ?| to | through )';
+  const range = `(?: ?[-–] ?| to | through | ${language.through} )`;
+  // "Venerdì sera", "sexta à noite", and in one word "vrijdagavond".
+  const ownPart = `(?: (?:[àa] |de |pela )?)?(?<own>${PARTS.map((part) => language[part]).join('|')})`;
   const list = reading.take(
-    `${lead}(?<days>${day}(?:(?:${range}|,? ?${language.and} ?|, ?)${day})*)(?: ${PART})?`,
+    `${lead}(?<days>${day}(?:(?:${range}|,? ?${language.and} ?|, ?)${day})*)(?: ${PART}|${ownPart})?`,
   );
   if (!list) return undefined;
   const chosen = new Set<number>();
@@ -55,7 +58,7 @@ function readDays(reading: Reading, language: Language, lead: string): Recurrenc
   return {
     repeat: 'weekly',
     on: [...chosen].map((index) => WEEKDAYS[index]!.toLowerCase()),
-    part: partOf(list.groups.part),
+    part: partOf(list.groups.part) ?? PARTS.find((part) => words(language[part]).test(list.groups.own ?? '')),
   };
 }
 
@@ -111,9 +114,9 @@ function readInterval(reading: Reading, { every, units }: Language): Recurrence 
 }
 
 function readPeriod(reading: Reading, language: Language): Recurrence | undefined {
-  const { every, morning, evening } = language;
-  if (reading.take(`${every} ?${morning}`)) return { repeat: 'daily', part: 'morning' };
-  if (reading.take(`${every} ?${evening}`)) return { repeat: 'daily', part: 'evening' };
+  const { every } = language;
+  const own = PARTS.find((part) => reading.take(`${every} ?${language[part]}`));
+  if (own) return { repeat: 'daily', part: own };
   const part = reading.take(`${every} ${PART}`);
   if (part) return { repeat: 'daily', part: partOf(part.groups.part) };
   const interval = readInterval(reading, language);
@@ -151,10 +154,11 @@ export function readRecurrence(reading: Reading, language: Language): Recurrence
   // "Mondays" and "Mon-Fri" repeat with no word for it; "Monday" does not.
   const day = `(?:${language.days.join('|')})`;
   const repeats = `\\p{L}+(?:days|tags)|${day}(?: ?[-–/,&] ?| to | through )${day}(?![\\p{L}'’])`;
-  if (!period) return readWeek(reading, language, `(?:${language.every} ?|(?:on )?(?=${repeats}))`);
+  if (!period)
+    return readWeek(reading, language, `(?:${language.every} ?|${language.habitual}|(?:on )?(?=${repeats}))`);
   if ('every' in period || period.repeat === 'yearly') return period;
   if (period.repeat === 'monthly')
     return readDayOfMonth(reading, '(?:(?<=\uE000,? on the \\d+\\w\\w)|(?= at | ?[,.:;]|$))') ?? period;
-  const days = readWeek(reading, language, '(?<=\uE000),? ?(?:on |am |le |el |from )?');
+  const days = readWeek(reading, language, `(?<=\uE000),? ?(?:on |am |le |el |from |${language.on} )?`);
   return days ? { ...days, part: period.part } : period;
 }
