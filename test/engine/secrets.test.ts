@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { Mask } from '../../src/engine/secrets/mask.ts';
 import { BY_HAND, node, startEngine } from '../support/engine.ts';
+import { startServer } from '../support/http.ts';
 import { until } from '../support/until.ts';
 
 const using = (code, more = {}) => ({
@@ -86,6 +87,37 @@ describe('A secret', () => {
     );
     if (process.platform !== 'win32')
       assert.equal(statSync(join(engine.home, 'secrets.json')).mode & 0o077, 0);
+  });
+
+  it('is masked as a server says it back', async () => {
+    const site = await startServer(({ url, headers }) => {
+      const key = new URL(url, site.url).searchParams.get('key') ?? '';
+      const json = JSON.stringify(key).replaceAll('/', '\\/').replaceAll('é', '\\u00e9');
+      return { status: 404, body: [url, headers['x-key'], new URLSearchParams({ key }), json].join(' ') };
+    });
+    const request = {
+      url: `${site.url}/{{secrets.KEY}}?key={{secrets.KEY}}`,
+      headers: { 'X-Key': '{{secrets.KEY}}' },
+    };
+    const engine = await startEngine({
+      automations: {
+        key: { when: BY_HAND, do: { http: request } },
+        hook: { when: BY_HAND, do: { http: { url: '{{secrets.HOOK}}' } } },
+      },
+    });
+    await engine.api.setSecret('KEY', "hunter2 it's/é+&");
+    await engine.api.setSecret('HOOK', `${site.url}/hooks/hunter2AbCdEfGhIjKl`);
+    for (const id of ['key', 'hook']) {
+      const run = await engine.run(id);
+      assert.match(run.error, /answered 404.*••••••/);
+      assert.doesNotMatch(JSON.stringify(await engine.api.getRun(run.id)), /hunter2/);
+    }
+  });
+
+  it('that is an address does not hide its ordinary path', () => {
+    const mask = new Mask();
+    mask.add('https://example.com/api/v2/items');
+    assert.equal(mask.text('GET /api/v2/items'), 'GET /api/v2/items');
   });
 
   it('is masked in a stream wherever the stream is cut', () => {

@@ -1,4 +1,5 @@
 import { mapStrings, type Json } from '../../schema/json.ts';
+import { spellingsOf } from './spellings.ts';
 
 const MASK = '••••••';
 /** Masking anything shorter would garble ordinary text, and so give the secret away. */
@@ -6,20 +7,16 @@ const SHORTEST = 4;
 
 /** Hides known secrets in text, also as they look inside a URL or JSON. */
 export class Mask {
+  private readonly secrets = new Set<string>();
   private readonly forms = new Set<string>();
   private pattern: RegExp | undefined;
   /** The escapes by which JSON could spell a secret otherwise. */
   private escapes = /\\[u/]/;
 
   add(secret: string): void {
-    if (secret.length < SHORTEST || this.forms.has(secret)) return;
-    const forms = [
-      secret,
-      secret.trim(),
-      encodeURIComponent(Buffer.from(secret).toString()),
-      JSON.stringify(secret).slice(1, -1),
-    ];
-    for (const form of forms) if (form.length >= SHORTEST) this.forms.add(form);
+    if (secret.length < SHORTEST || this.secrets.has(secret)) return;
+    this.secrets.add(secret);
+    for (const form of spellingsOf(secret)) if (form.length >= SHORTEST) this.forms.add(form);
     if (JSON.stringify(secret).includes('\\')) this.escapes = /\\/;
     this.pattern = undefined;
   }
