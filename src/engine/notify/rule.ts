@@ -6,6 +6,7 @@ import { printValue } from '../../schema/template.ts';
 import type { Outcome } from '../actions/action.ts';
 import type { AutomationDefinition } from '../definitions/definition.ts';
 import type { Services } from '../services.ts';
+import { addedIn } from './added-lines.ts';
 import { isCarrier, noteNotCarried } from './carry.ts';
 import { recall, remember } from './memory.ts';
 import { watchAmount, watchChange, watchFlag, type Ruling } from './watches.ts';
@@ -47,7 +48,10 @@ function ruleOnResult(
   if (rule === 'always') return { notify: true, reason: 'Every result sends a notice' };
   const last = recall(automation, services);
   if (rule === 'on_change') return watchChange(outcome, last, run.model !== null);
-  return typeof rule === 'string' ? watchFlag(rule, outcome, last) : watchAmount(rule, outcome, last);
+  // With no action, a page's result is its diff, which also holds the price or stock that is gone.
+  const { when, do: action } = automation.spec;
+  const now = when.page && !action ? { ...outcome, result: addedIn(printValue(outcome.result)) } : outcome;
+  return typeof rule === 'string' ? watchFlag(rule, now, last) : watchAmount(rule, now, last);
 }
 
 function ruleOn(

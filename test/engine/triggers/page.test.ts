@@ -11,9 +11,12 @@ const shop = (stock, visitors = 1) => ({
 });
 const changes = async ({ engine }) => (await eventsOf(engine, 'watch')).map(({ page }) => page);
 
-async function startPage(answer, settings = {}) {
+async function startPage(answer, settings = {}, rest = {}) {
   const site = Object.assign(await startServer(() => site.answer), { answer });
-  return { site, watch: await startWatching({ page: { url: site.url, every: '15m', ...settings } }) };
+  return {
+    site,
+    watch: await startWatching({ page: { url: site.url, every: '15m', ...settings } }, { rest }),
+  };
 }
 
 describe('A page', () => {
@@ -51,6 +54,24 @@ describe('A page', () => {
       ['- Sold out\n+ In stock'],
     );
   });
+
+  for (const [notify, texts] of [
+    [{ below: 500, currency: 'EUR' }, ['520 €', '480 €', '', '510 €']],
+    ['available', ['Sold out', 'In stock', '', 'Sold out']],
+  ]) {
+    it(`with no action is judged by what it says now, not by "${texts[0]}"`, async () => {
+      const { site, watch } = await startPage(shop(texts[0]), {}, { notify });
+      for (const text of texts.slice(1)) {
+        site.answer = shop(text);
+        await watch.poll();
+      }
+      const runs = await watch.engine.history('watch');
+      assert.deepEqual(
+        runs.map(({ notified }) => notified),
+        [true, false, false],
+      );
+    });
+  }
 
   it('takes a new selector for no change', async () => {
     const { site, watch } = await startPage(shop('Sold out'), { selector: '.stock' });
