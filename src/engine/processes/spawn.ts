@@ -7,6 +7,7 @@ import { codeOf, messageOf } from '../../schema/errors.ts';
 import { SECOND } from '../../schema/units.ts';
 import { RunError } from '../run-error.ts';
 import type { Environment } from './environment.ts';
+import { interpreterFault } from './interpreter-line.ts';
 
 export const IS_WINDOWS = process.platform === 'win32';
 /** How long after a program's exit its output is still read, if something that it started holds the pipes. */
@@ -44,7 +45,7 @@ export interface Heard extends Started {
   over: Promise<{ leftRunning: boolean }>;
 }
 
-function startFailure(error: unknown, { argv: [program], cwd }: Launch): RunError {
+function startFailure(error: unknown, { argv: [program], cwd, env }: Launch): RunError {
   const code = codeOf(error);
   const fail = (message: string): RunError => new RunError('not_started', message);
   if (code === 'ERR_INVALID_ARG_VALUE')
@@ -54,8 +55,8 @@ function startFailure(error: unknown, { argv: [program], cwd }: Launch): RunErro
   if (code === 'ENOTDIR' || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     return fail(`There is no folder ${cwd} to run ${program} in`);
   if (code === 'ENOENT') {
-    const where = /[/\\]/.test(program!) ? `from ${cwd}, or its #! line names a missing one` : 'on the PATH';
-    return fail(`The program ${program} was not found ${where}`);
+    const where = /[/\\]/.test(program!) ? `from ${cwd}` : 'on the PATH';
+    return fail(interpreterFault(program!, cwd, env.PATH) ?? `The program ${program} was not found ${where}`);
   }
   if (code === 'EACCES') return fail(`${program} is not executable, or may not be run in ${cwd}`);
   const passing = ['EAGAIN', 'EMFILE', 'ENFILE', 'ENOMEM'].includes(code ?? '');

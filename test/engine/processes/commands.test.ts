@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BY_HAND, node, startEngine } from '../../support/engine.ts';
 import { tempFolder } from '../../support/folders.ts';
@@ -61,6 +61,16 @@ describe('Commands', () => {
   it('fail, rather than give a cut result, when they print too much', async () => {
     const { run } = await runOne({ do: { command: node('process.stdout.write("x".repeat(17 * 2 ** 20))') } });
     assert.deepEqual([run.reason, run.result], ['too_large', null]);
+  });
+
+  it('blame the #! line of a script that is there', async function () {
+    if (process.platform === 'win32') this.skip();
+    const folder = tempFolder();
+    writeFileSync(join(folder, 'crlf'), '#!/bin/sh\r\necho hi\r\n', { mode: 0o755 });
+    writeFileSync(join(folder, 'other'), '#!/no/such/python\n', { mode: 0o755 });
+    const errorOf = async (action) => (await runOne({ do: action })).run.error;
+    assert.match(await errorOf({ command: './crlf', cwd: folder }), /has Windows line ends/);
+    assert.match(await errorOf({ command: 'other', env: { PATH: folder } }), /names \/no\/such\/python/);
   });
 
   it('name what kept them from starting', async () => {
