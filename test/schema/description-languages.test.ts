@@ -28,6 +28,7 @@ const LANGUAGES = {
       'dal lunedì al venerdì alle 9': workdays('09:00'),
       'mensilmente alle 9': { repeat: 'monthly', on: '1', at: '09:00' },
       'ogni 15 minuti': { every: '15m' },
+      'il lunedì 11 gennaio alle 9': { once: '2027-01-11 09:00' },
       'domani alle 9': { once: '2027-01-07 09:00' },
     },
     unread: {
@@ -62,6 +63,7 @@ const LANGUAGES = {
       'mensalmente às 9h': { repeat: 'monthly', on: '1', at: '09:00' },
       'a cada 15 minutos': { every: '15m' },
       'de 2 em 2 horas': { every: '2h' },
+      'na sexta às 9h': { once: '2027-01-08 09:00' },
       'amanhã às 9h': { once: '2027-01-07 09:00' },
       'amanhã às 8 da noite': { once: '2027-01-07 20:00' },
     },

@@ -43,9 +43,13 @@ describe('a description, read without a model', () => {
     ['every Friday at 5pm', friday('17:00'), 'de'],
     ['tous les vendredis à 18h30', friday('18:30'), 'fr'],
     ['cada mañana a las 9', daily('09:00'), 'es'],
+    ['cada lunes a las 9 y a las 17', { cron: '0 9,17 * * 1' }, 'es'],
+    ['jeden Freitag Abend um 8 Uhr', friday('20:00'), 'de'],
     ['toda sexta-feira às 18:30', friday('18:30'), 'pt-br'],
     ['каждую пятницу в 18:30', friday('18:30'), 'ru'],
     ['毎週金曜日の１８時３０分', friday('18:30'), 'ja'],
+    ['毎週金曜日朝9時', friday('09:00'), 'ja'],
+    ['毎週金曜日の晩8時', friday('20:00'), 'ja'],
     ['6時間ごとに', { every: '6h' }, 'ja'],
     ['每周五下午6点', friday('18:00'), 'zh-cn'],
   ];
@@ -180,6 +184,10 @@ describe('a description, read without a model', () => {
     assert.match(read('every day remind me of the meeting at 3pm').assumed[0], /"at 3pm" is when it runs/);
     assert.match(read('every day list what is open on weekends').assumed[0], /"on weekends" is when it runs/);
     assert.match(read('jeden Tag finde Flüge unter 500 €', 'de').assumed[0], /only when the amount is below/);
+  });
+
+  it('leaves a part of the day that only starts a word to the task', () => {
+    assert.equal(read('毎週月曜日朝刊を要約', 'ja').settings.do.ask.prompt, '朝刊を要約');
   });
 
   it('keeps a command as it was typed', () => {

@@ -40,8 +40,8 @@ const partOf = (word: string | undefined): DayPart | undefined => word?.toLowerC
 function readDays(reading: Reading, language: Language, lead: string): Recurrence | undefined {
   const day = `(?:${language.days.join('|')})`;
   const range = `(?: ?[-–] ?| to | through | ${language.through} )`;
-  // "Venerdì sera", "sexta à noite", and in one word "vrijdagavond".
-  const ownPart = `(?: (?:[àa] |de |pela )?)?(?<own>${PARTS.map((part) => language[part]).join('|')})`;
+  // "Venerdì sera", "sexta à noite", and in one word "vrijdagavond". Not the 朝 of 朝刊.
+  const ownPart = `(?: (?:[àa] |de |pela )?|(?<=[a-z])|の?(?=[朝晩]の?\\d))(?<own>${PARTS.map((part) => language[part]).join('|')})`;
   const list = reading.take(
     `${lead}(?<days>${day}(?:(?:${range}|,? ?${language.and} ?|, ?)${day})*)(?: ${PART}|${ownPart})?`,
   );

@@ -86,7 +86,7 @@ function readTimes(reading: Reading, part: DayPart | undefined): string[] {
   if (!next && !reading.adjoins(first)) reading.assumed.push(`"${first.text}" is when it runs`);
   const taken = [takeTime(reading, first, part)];
   for (const moment of times)
-    if (moment.start > first.start && follows(moment, '(?:,|,? (?:and|und|et|y|en?)) ?')) {
+    if (moment.start > first.start && follows(moment, '(?:,|,? (?:and|und|et|y(?: a)?|en?)) ?')) {
       reading.take(reading.span(reading.rest.lastIndexOf(TAKEN, moment.start), moment.start));
       taken.push(takeTime(reading, moment, part));
     }

@@ -22,7 +22,7 @@ export interface Task {
 const FILLER =
   /^(?:[\s,;:、。，のに]|\.(?!\.?\/)|(?:and|then|please|also|but|und|et)(?=[\s,]|$))+|(?:[\s,;、。，]|:(?!$)|(?<![\s./])\.+(?!\.)|(?<=\s)(?:and|then|please|but))+$/gi;
 /** What a time or date that was taken out leaves in front of it. */
-const PREPOSITION = /(?<!\S)(?:at|on|am|um|le|el|[aovw]) $/i;
+const PREPOSITION = /(?<!\S)(?:at|on|am|um|le|el|il|la|na|[aovw]) $/i;
 const PROGRAM =
   /^(?:git|npm|npx|pnpm|yarn|node|python3?|pytest|cargo|docker|rsync|brew|dotnet|mvn|gradle|\.{0,2}\/\S+|~\/\S+)(?: |$)/;
 const CHANGES_THINGS =
