@@ -127,6 +127,13 @@ export function describeNotify(rule: NotifyRule): string {
   return `tell me when it is ${side} ${formatAmount(rule[side]!, rule.currency)}`;
 }
 
+function describeGlobs(globs: string[]): string {
+  const wanted = globs.filter((glob) => !glob.startsWith('!'));
+  const unwanted = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const fitting = wanted.length > 0 ? listOf(wanted, 'or') : 'anything';
+  return unwanted.length > 0 ? `${fitting} except ${listOf(unwanted, 'and')}` : fitting;
+}
+
 function describeComparison(condition: Condition, negated: boolean): string {
   const { contains, contains_any: any, contains_all: all, equals, matches, glob, above, below } = condition;
   const is = negated ? 'is not' : 'is';
@@ -137,7 +144,7 @@ function describeComparison(condition: Condition, negated: boolean): string {
   if (all) return `${has} ${negated ? 'all of ' : ''}${listOf(all.map(quoted), 'and')}`;
   if (equals !== undefined) return `${is} ${typeof equals === 'string' ? quoted(equals) : equals}`;
   if (matches !== undefined) return `${fits} /${shorten(matches)}/`;
-  if (glob) return `${fits} ${listOf(glob, 'or')}`;
+  if (glob) return `${fits} ${describeGlobs(glob)}`;
   if (above !== undefined) return `${is} above ${above}`;
   if (below !== undefined) return `${is} below ${below}`;
   return (condition.exists === false) === negated ? 'exists' : 'does not exist';

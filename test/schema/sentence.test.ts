@@ -33,6 +33,10 @@ describe('the sentence', () => {
         do: { agent: { instructions: 'Find the price' } },
         notify: { below: 500, currency: 'EUR' },
       },
+    'When any run fails, only if text matches *.pdf except tmp/*, pass its text on, and tell me the result': {
+      when: { run_failed: {} },
+      only_when: { value: 'text', glob: ['*.pdf', '!tmp/*'] },
+    },
     'When any run fails, send POST to a.example, and tell me if it fails': {
       when: { run_failed: {} },
       do: { http: { url: 'https://a.example/hook', json: {} } },
