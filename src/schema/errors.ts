@@ -24,6 +24,7 @@ export function codeOf(error: unknown): string | undefined {
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EISDIR: 'it is a folder',
+  ENOTDIR: 'a part of its path is a file',
   EACCES: 'permission is denied',
   EEXIST: 'it exists already. Name another file, or remove it',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not saved as UTF-8',

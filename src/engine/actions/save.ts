@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import { messageOf } from '../../schema/errors.ts';
+import { codeOf, fileFaultOf } from '../../schema/errors.ts';
 import type { Automation } from '../../schema/files/automation.ts';
 import type { Json } from '../../schema/json.ts';
 import { lookUp, parseTemplate, printValue, type Values } from '../../schema/template.ts';
@@ -86,7 +86,9 @@ export async function saveResult(
     await (save.append ? appendInTurn(file, text) : replaceFile(file, text));
   } catch (error) {
     log({ type: 'note', text: `The result that could not be saved:\n${printed}` });
-    throw new RunError('save_failed', `The result could not be saved to ${file}: ${messageOf(error)}`);
+    // Only making its folder can meet something that exists.
+    const why = fileFaultOf(codeOf(error) === 'EEXIST' ? { code: 'ENOTDIR' } : error);
+    throw new RunError('save_failed', `The result could not be saved to ${file}: ${why}`);
   }
   log({ type: 'note', text: `${save.append ? 'Added' : 'Saved'} the result to ${file}` });
 }

@@ -59,6 +59,14 @@ describe('Saving a result', () => {
     assert.equal(textOf(folder, 'a.pdf.txt'), 'summary\n');
   });
 
+  it('says what is in the way', async () => {
+    const folder = tempFolder({ 'notes/a.md': '' });
+    const errorOf = async (path) =>
+      (await runOne({ save: { path: join(folder, path) } }, { data: 'x' })).run.error;
+    assert.match(await errorOf('notes'), /notes: it is a folder$/);
+    assert.match(await errorOf('notes/a.md/b.md'), /a part of its path is a file$/);
+  });
+
   it("refuses the home's own files, and keeps the result in the transcript", async () => {
     const home = tempFolder();
     const { run, entries } = await runOne(
