@@ -64,10 +64,11 @@ function chosen(flags: Flags, choices: Flag[]): Flag | undefined {
 
 function scheduleOf({ schedule = '', every, cron, once, at, on, zone: timezone }: Flags): JsonObject {
   if (every ?? cron ?? once) return { every, cron, once, timezone };
-  if (schedule === 'once') return { once: [on, at].filter(Boolean).join(' '), timezone };
-  if (schedule === 'weekdays' && on)
+  const kind = schedule.toLowerCase();
+  if (kind === 'once') return { once: [on, at].filter(Boolean).join(' '), timezone };
+  if (kind === 'weekdays' && on)
     throw new UserError('For other days, use --schedule weekly --on DAYS', 'usage');
-  if (schedule === 'weekdays') return { repeat: 'weekly', on: schedule, at, timezone };
+  if (kind === 'weekdays') return { repeat: 'weekly', on: kind, at, timezone };
   if (parseDuration(schedule) !== undefined) return { every: schedule, at, on };
   return /^[a-z]+$/i.test(schedule)
     ? { repeat: schedule, at, on, timezone }

@@ -3,7 +3,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
-  return env.UNPROMPTED_HOME ? resolve(env.UNPROMPTED_HOME) : join(homedir(), '.unprompted');
+  const given = env.UNPROMPTED_HOME || '~/.unprompted';
+  // No shell expands a ~ in quotes, or in an MCP client's settings.
+  return /^~($|[/\\])/.test(given) ? join(homedir(), given.slice(1)) : resolve(given);
 }
 
 /** Where the owner listens, and the token that both sides prove. Only the home's owner can read it. */

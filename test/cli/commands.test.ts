@@ -86,6 +86,29 @@ describe('The command line with no engine running', () => {
     );
   });
 
+  it('takes the kind of a schedule in any letter case', async () => {
+    const create = (...flags) =>
+      json(tempFolder(), 'create', '--command', 'git status', '--schedule', ...flags);
+    assert.match((await create('Weekdays')).sentence, /weekday at 08:00/);
+    assert.match((await create('Once', '--on', '2099-03-01')).next_run, /^2099/);
+  });
+
+  it("reads a ~ in the home's path, and says why a path can't be the home", async () => {
+    const user = tempFolder({ file: '' });
+    const env = { HOME: user, USERPROFILE: user };
+    const status = (home) => runCli(home, ['status'], { env, cwd: tempFolder() });
+    assert.equal((await status('~/mine')).status, 0);
+    assert.ok(existsSync(`${user}/mine`));
+    assert.match((await status(`${user}/file`)).stderr, /file can't be the home/);
+  });
+
+  it("says where a workflow's runs are", async () => {
+    const home = tempFolder({ 'workflows/tidy.yaml': { steps: [{ id: 'a', command: node('') }] } });
+    await runCli(home, ['run', '--workflow', 'tidy']);
+    assert.match((await runCli(home, ['history', 'tidy'])).stderr, /under "workflows\/tidy"/);
+    assert.equal((await json(home, 'history', 'workflows/tidy')).length, 1);
+  });
+
   it("names a draft's faults in a dry run", async () => {
     const args = ['create', '--schedule', 'dayly', '--command', 'x', '--dry-run'];
     assert.match((await runCli(tempFolder(), args)).stderr, /Line 3: .*Did you mean "daily"/);

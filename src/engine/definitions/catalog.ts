@@ -87,6 +87,11 @@ export class Catalog {
       const keys = [match, ...others].map(({ key }) => key).join(', ');
       throw new UserError(`"${ref}" names more than one ${kind}. Use one of: ${keys}`, 'usage');
     }
+    if (kind === 'automation' && this.shelves.all('workflow').some((file) => file.id === ref))
+      throw new UserError(
+        `There is no automation "${ref}". That is a workflow, whose runs are under "workflows/${ref}"`,
+        'usage',
+      );
     const nearest =
       all.length > 0
         ? closest(

@@ -8,6 +8,7 @@ import type { Duplex } from 'node:stream';
 import { makePrivateFolder, PRIVATE_FILE } from '../../engine/disk.ts';
 import type { Engine, EngineOptions } from '../../engine/engine.ts';
 import { build } from '../../schema/build.ts';
+import { fileFaultOf, UserError } from '../../schema/errors.ts';
 import type { ClientApi } from '../../schema/rpc/engine.ts';
 import { SECOND } from '../../schema/units.ts';
 import { Channel } from '../channel.ts';
@@ -35,6 +36,14 @@ export function outranks(contender: Peer, owner: Peer): boolean {
   return isNewer(contender.version, owner.version);
 }
 
+function runFolderOf(home: string): string {
+  try {
+    return makePrivateFolder(join(home, 'run'));
+  } catch (error) {
+    throw new UserError(`${home} can't be the home: ${fileFaultOf(error)}. Check UNPROMPTED_HOME`);
+  }
+}
+
 /** The lock, the engine behind it, and the socket where its clients reach it. */
 export class Host {
   readonly closed: Promise<void>;
@@ -53,7 +62,7 @@ export class Host {
 
   /** Undefined if another process owns the home. */
   static async tryStart(options: EngineOptions): Promise<Host | undefined> {
-    const release = await tryLock(makePrivateFolder(join(options.home, 'run')));
+    const release = await tryLock(runFolderOf(options.home));
     if (!release) return undefined;
     let host: Host | undefined;
     try {
