@@ -91,11 +91,12 @@ function scriptsIn(words: string[]): string[] {
   });
 }
 
-/** A folder, a script by its first line, or anything else. */
-function kindOf(path: string): 'folder' | 'script' | undefined {
+/** A script is known by its first line. */
+function kindOf(path: string): 'folder' | 'script' | 'missing' | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return stats?.isDirectory() ? 'folder' : undefined;
+    if (!stats) return 'missing';
+    if (!stats.isFile()) return stats.isDirectory() ? 'folder' : undefined;
     const [start, file] = [Buffer.alloc(2), openSync(path, 'r')];
     try {
       readSync(file, start);
@@ -110,8 +111,8 @@ function kindOf(path: string): 'folder' | 'script' | undefined {
 
 function contentOf(file: string): string | undefined {
   try {
-    const stats = statSync(file);
-    if (!stats.isFile()) return undefined;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return undefined;
     if (stats.size > LARGEST_HASHED) return `(${stats.size} bytes, changed ${stats.ctime.toISOString()})`;
     const bytes = readFileSync(file);
     if (bytes.length > LONGEST_SHOWN || bytes.includes(0))
@@ -156,7 +157,8 @@ export function scriptPathsOf(plan: Plan): string[] {
   });
   const scripts = [
     ...within(folders, commands.flatMap(scriptsIn)),
-    ...within(folders, words).filter((path) => kindOf(path) === 'script'),
+    // What is missing may arrive as a script, so its folder must be watched.
+    ...within(folders, words).filter((path) => ['script', 'missing'].includes(kindOf(path) ?? '')),
   ];
   return [...new Set([...scripts, ...knowledge])].filter((path) => path !== scope);
 }

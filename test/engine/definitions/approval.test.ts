@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { SECOND } from '../../../src/schema/units.ts';
 import { BY_HAND, gate, node, startEngine } from '../../support/engine.ts';
@@ -98,6 +99,8 @@ describe("A workspace's automation", () => {
       });
       await approve(engine);
       assert.equal(await engine.api.approvalFor('job'), null);
+      // A look that the start set off would find the change with no watch on its folder.
+      await sleep(150);
       writeFiles(folder, { [file]: text });
       await until(async () => (await engine.row('job')).state === 'needs_approval');
       const changed = (await engine.api.approvalFor('job')).files.filter(
