@@ -1,4 +1,4 @@
-import { codeOf, UserError } from '../schema/errors.ts';
+import { codeOf, messageOf, UserError } from '../schema/errors.ts';
 import type { EngineApi } from '../schema/rpc/engine.ts';
 import type { RunDetail } from '../schema/run.ts';
 
@@ -11,9 +11,13 @@ export function runNamed(api: EngineApi, id: string): Promise<RunDetail | undefi
 
 /** A run's id as it is; for an automation, the id of its last run that was not skipped. */
 export async function runIdOf(api: EngineApi, id: string): Promise<string> {
-  const run =
-    (await runNamed(api, id))?.run ??
-    (await api.history({ automation: id, statuses: ['running', 'ran', 'failed', 'stopped'], limit: 1 }))[0];
+  if (await runNamed(api, id)) return id;
+  const [run] = await api
+    .history({ automation: id, statuses: ['running', 'ran', 'failed', 'stopped'], limit: 1 })
+    .catch((error: unknown) => {
+      if (codeOf(error) !== 'usage') throw error;
+      throw new UserError(messageOf(error).replace('no automation', 'no run or automation'), 'usage');
+    });
   if (!run) throw new UserError(`${id} has not run yet`, 'usage');
   return run.id;
 }

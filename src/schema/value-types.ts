@@ -30,3 +30,10 @@ export function readAs(value: Json, type: ValueType): Json | undefined {
   const isStructure = type === 'list' || type === 'object';
   return asType(isStructure && typeof value === 'string' ? (parseJson(value) ?? value) : value, type);
 }
+
+const EXAMPLES: Partial<Record<ValueType, string>> = { list: '["a", "b"]', object: '{"name": "Ada"}' };
+
+/** For an error that says what a value must be. */
+export function describeType(type: ValueType): string {
+  return EXAMPLES[type] ? `of type ${type}, such as ${EXAMPLES[type]}` : `of type ${type}`;
+}

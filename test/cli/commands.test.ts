@@ -187,6 +187,28 @@ describe('The command line with no engine running', () => {
 });
 
 describe('The command line with an engine running', () => {
+  it('names what is wrong with a mistyped value, run, input or followed automation', async () => {
+    const home = tempFolder({
+      'automations/next.yaml': { ...saying('{{after.result}}'), when: { after: { automation: 'gone' } } },
+      'workflows/each.yaml': { inputs: { names: { type: 'list' } }, steps: [{ id: 'a', command: 'echo' }] },
+    });
+    const { api } = await serve(home);
+    for (const [args, said] of [
+      [['preview', 'next', '--set', 'after.reslut=x'], /no value "after.reslut". It has after.result$/m],
+      [['preview', 'next', '--set', 'afetr.result=x'], /no value "afetr"/],
+      [['replay', '999'], /no run or automation "999"/],
+      [['run', '--workflow', 'each', '--input', 'names=a,b', '--wait'], /type list, such as \["a", "b"\]/],
+      [['check'], /next\.yaml.*follows the automation gone/],
+    ]) {
+      const { code, stdout, stderr } = await runCli(home, args);
+      assert.notEqual(code, 0, args.join(' '));
+      assert.match(stdout + stderr, said);
+    }
+    const after = { result: { any: 1 }, run_id: '1-a' };
+    const copied = { fired_at: '2027-01-01T00:00:00Z', text: '', after };
+    assert.deepEqual((await api.preview({ ref: 'next' }, { values: copied })).event.after, after);
+  });
+
   it('exits with 2 on wrong use, and names the mend', async () => {
     const home = homeWith({ hello: saying('x') });
     const cwd = tempFolder({ '.vscode/automations/hello.yaml': saying('y') });

@@ -7,7 +7,7 @@ import type { FileCheck } from '../../schema/rpc/automations.ts';
 import { refreshModels } from '../models/availability.ts';
 import type { Services } from '../services.ts';
 import { readDraft, type DraftText } from './drafts.ts';
-import { obstaclesTo } from './plan.ts';
+import { missingFollowed, obstaclesTo } from './plan.ts';
 import { realPathOf } from './scope-files.ts';
 import type { DefinitionFile, Shelves } from './shelves.ts';
 import { reader, readText, unreadable } from './sources.ts';
@@ -29,6 +29,7 @@ async function checkWithLinks(
   const workflow = kind === 'workflow' && shelves.shelf.workflow(key);
   const faults = [
     ...(automation ? checkLinks(automation, scope, shelves.shelf) : []),
+    ...(automation ? missingFollowed(automation, scope, shelves) : []),
     ...(workflow ? checkWorkflowLinks(workflow, key, shelves.shelf) : []),
   ];
   return { file, problems: checked.problems ?? (await reader()).locate(text, faults) };

@@ -1,4 +1,5 @@
 import { checkLinks } from '../../schema/checks/links.ts';
+import type { Automation } from '../../schema/files/automation.ts';
 import { resolveName } from '../../schema/identity.ts';
 import type { Finding } from '../../schema/problem.ts';
 import { secretsIn } from '../../schema/template.ts';
@@ -91,6 +92,16 @@ function serverObstacles({ automation, uses, shelves }: Plan, services: Services
   });
 }
 
+/** The automations whose runs it waits for, and that are not there. */
+export function missingFollowed({ when }: Automation, scope: string, shelves: Shelves): Finding[] {
+  return [...(when.run_failed?.automations ?? []), ...(when.after ? [when.after.automation] : [])]
+    .filter((name) => !shelves.file('automation', resolveName(scope, name)))
+    .map((name) => ({
+      message: `It follows the automation ${name}, and there is none by that id`,
+      path: ['when'],
+    }));
+}
+
 /** Why its runs would fail as things stand. */
 export function obstaclesTo(plan: Plan, services: Services): Finding[] {
   const secrets = secretsOf(plan, services)
@@ -104,16 +115,7 @@ export function obstaclesTo(plan: Plan, services: Services): Finding[] {
     const message = runAsProblem(used.action.run_as, { library: plan.shelves, scope: used.scope, services });
     return message ? [{ message, path: [...used.path, 'run_as'] }] : [];
   });
-  const { scope, spec } = plan.automation;
-  const followed = [
-    ...(spec.when.run_failed?.automations ?? []),
-    ...(spec.when.after ? [spec.when.after.automation] : []),
-  ]
-    .filter((name) => !plan.shelves.file('automation', resolveName(scope, name)))
-    .map((name) => ({
-      message: `It follows the automation ${name}, and there is none by that id`,
-      path: ['when'],
-    }));
+  const followed = missingFollowed(plan.automation.spec, plan.automation.scope, plan.shelves);
   return [
     ...plan.faults,
     ...identities,

@@ -1,11 +1,11 @@
 /** Trying an automation out: a preview, which runs no action, and a test run, which is not saved. */
 import { messageOf, UserError } from '../../schema/errors.ts';
 import { keyOf } from '../../schema/identity.ts';
-import { isObject, type Json } from '../../schema/json.ts';
+import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import type { EventChoice, Preview, Subject } from '../../schema/rpc/runs.ts';
 import type { Run, Verdict } from '../../schema/run.ts';
-import type { Values } from '../../schema/template.ts';
-import { sampleValues, valueNamesOf } from '../../schema/value-names.ts';
+import { lookUp, type Values } from '../../schema/template.ts';
+import { isAmong, sampleValues, valueNamesOf, type ValueName } from '../../schema/value-names.ts';
 import { zoneOf } from '../../schema/zoned-time.ts';
 import { rootContextOf } from '../actions/context.ts';
 import { previewAction } from '../actions/perform.ts';
@@ -35,20 +35,28 @@ function overlay(base: Json | undefined, over: Json | undefined): Json | undefin
   };
 }
 
+/** A mistyped name would leave the sample's value in force. */
+function refuseUnknown(given: JsonObject, base: Values, names: ValueName[], group = ''): void {
+  for (const [field, value] of Object.entries(given)) {
+    const name = group + field;
+    if (!isAmong(name, names) && lookUp(base, name) === undefined) {
+      const known = names.filter((other) => other.name.startsWith(group)).map((other) => other.name);
+      throw new UserError(`This automation has no value "${name}". It has ${known.join(', ')}`, 'usage');
+    }
+    if (isObject(value) && names.some((other) => other.name.startsWith(`${name}.`)))
+      refuseUnknown(value, base, names, `${name}.`);
+  }
+}
+
 function eventFor({ runs, clock }: Services, plan: Plan, { runId, values = {} }: EventChoice): Values {
   const past = runId === undefined ? undefined : runs.get(runId);
   if (runId !== undefined && !past) throw new UserError(`There is no run "${runId}"`, 'usage');
   const base = past
     ? runs.parts.event(past)
     : { fired_at: isoTime(clock.now()), ...sampleValues(plan.automation.spec) };
-  const groups = new Set(valueNamesOf(plan.automation.spec).map(({ name }) => name.split('.')[0]!));
-  const unknown = Object.keys(values).find((name) => !groups.has(name) && !(name in base));
-  if (unknown !== undefined) {
-    throw new UserError(
-      `This automation has no value "${unknown}". Its values start with ${[...groups].join(', ')}`,
-      'usage',
-    );
-  }
+  // An event that was copied whole from a run may hold more than an automation can read.
+  if (!(values.fired_at && values.text !== undefined))
+    refuseUnknown(values, base, valueNamesOf(plan.automation.spec));
   return overlay(base, values) as Values;
 }
 

@@ -1,7 +1,7 @@
 import type { Workflow } from '../../schema/files/workflow.ts';
 import type { Json, JsonObject } from '../../schema/json.ts';
 import { lookUp, printValue, renderJson, type Values } from '../../schema/template.ts';
-import { readAs } from '../../schema/value-types.ts';
+import { describeType, readAs } from '../../schema/value-types.ts';
 import { quoted } from '../../schema/words.ts';
 import type { Definition } from '../definitions/definition.ts';
 import { RunError } from '../run-error.ts';
@@ -24,7 +24,7 @@ export function bindInputs(
     const converted = value === null ? null : readAs(value, type);
     if (converted !== undefined) return [input, converted];
     const shown = typeof value === 'string' ? quoted(value) : quoted(JSON.stringify(value));
-    throw invalid(`the input ${quoted(input)} must be of type ${type}, but is ${shown}`);
+    throw invalid(`the input ${quoted(input)} must be ${describeType(type)}, but is ${shown}`);
   });
   return Object.fromEntries(bound) as JsonObject;
 }

@@ -3,7 +3,7 @@ import type { Json } from '../json.ts';
 import { suggestion } from '../nearest.ts';
 import type { Finding, Path } from '../problem.ts';
 import { loneName, namesIn } from '../template.ts';
-import { asType } from '../value-types.ts';
+import { asType, describeType } from '../value-types.ts';
 import { listOf } from '../words.ts';
 
 /** A call's inputs against those that the workflow declares. `path` leads to the call's `workflow`. */
@@ -35,7 +35,7 @@ export function checkInputs(
     if (typeof value === 'string' && (loneName(value) || (namesIn(value).length > 0 && type !== 'object')))
       return [];
     return asType(value, type) === undefined
-      ? invalid(input, `The input "${input}" of the workflow "${name}" must be of type ${type}`)
+      ? invalid(input, `The input "${input}" of the workflow "${name}" must be ${describeType(type)}`)
       : [];
   });
   return [...unknown, ...unfit];
