@@ -17,6 +17,7 @@ import type { EngineEvents, Services } from './services.ts';
 import { keepPruning } from './store/retention.ts';
 import { Runs } from './store/runs.ts';
 import { Store } from './store/store.ts';
+import { setFlagInOwnProcess } from './v8-flags.ts';
 import { Windows } from './windows.ts';
 
 /** A closing window gives its extensions 5 s in all. */
@@ -84,6 +85,8 @@ export class Engine {
     await services.catalog.refresh();
     services.queue.open();
     if (options.owner === 'brief') return engine;
+    // V8 sizes the heap by how fast its first collection went. After a slow one, as at a login, it grows fourfold.
+    setFlagInOwnProcess('--heap-growing-percent=50');
     keepPruning(services);
     // The folder exists only while worktrees do. A crashed run's changes in one become a branch.
     if (existsSync(join(options.home, 'worktrees'))) {

@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lastingApi, startCli } from '../support/processes.ts';
+import { lastingApi, spawnerOf, startCli } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { audit } from './audit.ts';
 import { createWorld, keepSending } from './world.ts';
@@ -15,12 +14,6 @@ function seeded(seed) {
   let state = seed >>> 0;
   return (below) =>
     Math.floor(((state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32) * below);
-}
-
-/** The process that starts an engine's commands in a burst, on Linux. */
-function spawnerOf(pid) {
-  const { stdout } = spawnSync('ps', ['-o', 'pid=,args=', '--ppid', String(pid)], { encoding: 'utf8' });
-  return Number(/(\d+) .*spawner\.cjs/.exec(stdout)?.[1]);
 }
 
 /** Kills the owner of a busy home again and again. The seed fixes the faults and their delays. */

@@ -11,6 +11,12 @@ export const CLI = join(import.meta.dirname, '../../dist/cli.js');
 export const isAlive = (pid) =>
   /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 
+/** The process that starts an engine's commands in a burst, on Linux. */
+export function spawnerOf(pid) {
+  const { stdout } = spawnSync('ps', ['-o', 'pid=,args=', '--ppid', String(pid)], { encoding: 'utf8' });
+  return Number(/(\d+) .*spawner\.cjs/.exec(stdout)?.[1]);
+}
+
 /** Starts the built CLI as a real process, which is killed after the test. */
 export function startCli(home, args, { env = {}, cwd = home, input = undefined } = {}) {
   const child = spawn(process.execPath, [CLI, ...args], {

@@ -1,16 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
-import { isMainThread } from 'node:worker_threads';
 import initSqlJs, { type Database as SqlDatabase, type SqlJsStatic, type Statement } from 'sql.js';
 import { bundled } from '../../schema/build.ts';
+import { setFlagInOwnProcess } from '../v8-flags.ts';
 import type { SqlValue } from './journal.ts';
 
 let sqlite: Promise<SqlJsStatic> | undefined;
 
 function loadSqlite(): Promise<SqlJsStatic> {
-  // Optimising SQLite's code would keep 20 MB for good, and gain little. A worker shares the editor's flags.
-  if (isMainThread) setFlagsFromString('--liftoff-only');
+  // Optimising SQLite's code would keep 20 MB for good, and gain little.
+  setFlagInOwnProcess('--liftoff-only');
   const wasm = bundled
     ? new URL('sql-wasm.wasm', import.meta.url)
     : createRequire(import.meta.url).resolve('sql.js/dist/sql-wasm.wasm');
