@@ -34,7 +34,8 @@ export class SpawnerProcess {
   private lastId = 0;
 
   constructor(env: Environment) {
-    this.child = spawn(process.execPath, [fileURLToPath(SCRIPT)], {
+    // Its young heap would grow to 32 MB, and each fork would take longer for it.
+    this.child = spawn(process.execPath, ['--max-semi-space-size=2', fileURLToPath(SCRIPT)], {
       env,
       stdio: ['pipe', 'pipe', 'ignore'],
       // Ctrl+C is for the engine, which then ends its runs in order.

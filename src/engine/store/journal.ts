@@ -5,7 +5,7 @@
 import { closeSync, constants, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { KB } from '../../schema/units.ts';
+import { KB, MB } from '../../schema/units.ts';
 import { PRIVATE_FILE, syncFolder } from '../disk.ts';
 import { StoreError } from './store-error.ts';
 
@@ -19,7 +19,9 @@ export interface JournalEntry {
 
 const NEWLINE = 10;
 const CHECKSUM_LENGTH = 8;
-const ROOM_AHEAD = Buffer.alloc(256 * KB);
+/** Room is made ahead in steps that grow with the journal, so that a flood takes few of them. */
+const LEAST_ROOM = 256 * KB;
+const MOST_ROOM = Buffer.alloc(MB);
 
 const checksumOf = (bytes: Uint8Array): string => crc32(bytes).toString(16).padStart(CHECKSUM_LENGTH, '0');
 
@@ -112,8 +114,9 @@ export class JournalFile {
 
   /** A sync takes half as long when the file need not grow. The zeros read as a torn tail. */
   private fillFrom(end: number): void {
+    const room = MOST_ROOM.subarray(0, Math.max(LEAST_ROOM, end));
     try {
-      this.filledTo = end + writeSync(this.descriptor, ROOM_AHEAD, 0, ROOM_AHEAD.length, end);
+      this.filledTo = end + writeSync(this.descriptor, room, 0, room.length, end);
     } catch {
       // The entry itself has found room.
     }
