@@ -200,8 +200,8 @@ describe('The command line with an engine running', () => {
       [['run', '--workflow', 'each', '--input', 'names=a,b', '--wait'], /type list, such as \["a", "b"\]/],
       [['check'], /next\.yaml.*follows the automation gone/],
     ]) {
-      const { code, stdout, stderr } = await runCli(home, args);
-      assert.notEqual(code, 0, args.join(' '));
+      const { status, stdout, stderr } = await runCli(home, args);
+      assert.equal(status, ['run', 'check'].includes(args[0]) ? 1 : 2, args.join(' '));
       assert.match(stdout + stderr, said);
     }
     const after = { result: { any: 1 }, run_id: '1-a' };
