@@ -1,11 +1,11 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { splitCommand } from '../../schema/command-line.ts';
 import type { Condition } from '../../schema/files/condition.ts';
 import { HOME_SCOPE } from '../../schema/identity.ts';
 import { stringsIn } from '../../schema/json.ts';
 import { KB, MB } from '../../schema/units.ts';
-import { hashOf } from '../disk.ts';
+import { hashOf, readStart } from '../disk.ts';
 import { resolvePath } from './definition.ts';
 import type { Plan } from './plan.ts';
 
@@ -97,13 +97,7 @@ function kindOf(path: string): 'folder' | 'script' | 'missing' | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return 'missing';
     if (!stats.isFile()) return stats.isDirectory() ? 'folder' : undefined;
-    const [start, file] = [Buffer.alloc(2), openSync(path, 'r')];
-    try {
-      readSync(file, start);
-    } finally {
-      closeSync(file);
-    }
-    return start.toString() === '#!' ? 'script' : undefined;
+    return readStart(path, 2) === '#!' ? 'script' : undefined;
   } catch {
     return undefined;
   }

@@ -1,19 +1,13 @@
 /** The system says "not found" of a script that is there, when it is the script's interpreter that is missing. */
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import { readStart } from '../disk.ts';
 
 const LONGEST_LINE = 256;
 
 function startOf(path: string): string | undefined {
   try {
-    if (!statSync(path).isFile()) return undefined;
-    const file = openSync(path, 'r');
-    try {
-      const bytes = Buffer.alloc(LONGEST_LINE);
-      return bytes.toString('utf8', 0, readSync(file, bytes));
-    } finally {
-      closeSync(file);
-    }
+    return statSync(path).isFile() ? readStart(path, LONGEST_LINE) : undefined;
   } catch {
     return undefined;
   }
